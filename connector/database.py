@@ -1,0 +1,108 @@
+"""Sessions on one Neo4j database, with the driver's errors turned into linkcast's."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, ServiceUnavailable
+
+from linkcast.connection import Connection
+from linkcast.errors import ConfigError, DatabaseError
+
+Driver = neo4j.Driver
+Row = neo4j.Record
+Result = TypeVar("Result")
+
+
+class Transaction:
+    """Runs queries inside one managed transaction."""
+
+    def __init__(self, managed: neo4j.ManagedTransaction) -> None:
+        self._managed = managed
+
+    def run(self, query: str, /, **parameters: Any) -> list[Row]:
+        return list(self._managed.run(query, parameters))
+
+
+class Database:
+    """Safe to share between threads: every call has a session of its own, and sees all earlier writes."""
+
+    def __init__(self, driver: Driver, name: str | None = None, connection: Connection | None = None) -> None:
+        self.driver = driver
+        self.name = name
+        self.connection = connection  # None for a caller's own driver, which is theirs to close.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+
+    @classmethod
+    def connect(cls, connection: Connection) -> Self:
+        if "@" in connection.uri:
+            raise ConfigError("NEO4J_URI holds a user name or password. Use NEO4J_USERNAME and NEO4J_PASSWORD.")
+        password = connection.password
+        try:
+            driver = neo4j.GraphDatabase.driver(
+                connection.uri,
+                auth=(connection.username, password.get_secret_value()) if password else None,
+                connection_timeout=10,
+                liveness_check_timeout=30,
+                telemetry_disabled=True,
+            )
+        except (ConfigurationError, ValueError) as error:
+            raise ConfigError(f"NEO4J_URI should look like neo4j://host:7687. {error}") from error
+        database = cls(driver, connection.database, connection)
+        try:
+            with database._own_errors():
+                driver.verify_connectivity()
+        except DatabaseError:
+            driver.close()
+            raise
+        return database
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        with self._session() as session:
+            return session.execute_read(lambda managed: Transaction(managed).run(query, **parameters))
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.transact(lambda transaction: transaction.run(query, **parameters))
+
+    def transact(self, work: Callable[[Transaction], Result]) -> Result:
+        """Do `work` in one write transaction. After a passing fault it is called again, so it must be repeatable."""
+        with self._session() as session:
+            return session.execute_write(lambda managed: work(Transaction(managed)))
+
+    def close(self) -> None:
+        if self.connection:
+            self.driver.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        # Notifications are off because id() is deprecated, yet five times as fast to read as elementId().
+        with (
+            self._own_errors(),
+            self.driver.session(
+                database=self.name, bookmark_manager=self._bookmarks, notifications_min_severity="OFF"
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _own_errors(self) -> Iterator[None]:
+        server = f"Neo4j at {urlsplit(self.connection.uri).netloc}" if self.connection else "Neo4j"
+        try:
+            yield
+        except AuthError as error:
+            raise DatabaseError(f"{server} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.") from error
+        except (ServiceUnavailable, OSError) as error:
+            cause = str(error).partition("\n")[0].rstrip(":")
+            raise DatabaseError(f"Cannot reach {server}. Is it running, and NEO4J_URI right? ({cause})") from error
+        except Neo4jError as error:
+            raise DatabaseError(f"{server} refused a query: {error.message}") from error
+        except DriverError as error:
+            raise DatabaseError(f"The connection to {server} failed: {error}") from error

@@ -1,0 +1,1 @@
+"""People you may know, for Neo4j."""

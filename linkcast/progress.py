@@ -1,0 +1,31 @@
+"""Stages of work: each is timed and logged, and drawn as a bar if the command line has asked for that."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+log = logging.getLogger("linkcast")
+
+Advance = Callable[[int], None]
+Bar = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+
+def _no_bar(_name: str, _total: int | None) -> AbstractContextManager[Advance]:
+    return nullcontext(lambda _steps: None)
+
+
+bar: ContextVar[Bar] = ContextVar("bar", default=_no_bar)
+
+
+@contextmanager
+def stage(name: str, total: int | None = None, seconds: dict[str, float] | None = None) -> Iterator[Advance]:
+    """Yield a function to call with the steps done. The time taken is stored in `seconds` under the name."""
+    start = time.perf_counter()
+    with bar.get()(name, total) as advance:
+        yield advance
+    elapsed = round(time.perf_counter() - start, 2)
+    if seconds is not None:
+        seconds[name] = elapsed
+    log.info("%s: %s%.1f s", name, "" if total is None else f"{total:,} in ", elapsed)

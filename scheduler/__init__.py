@@ -1,0 +1,1 @@
+"""The job from end to end, and when it runs."""
