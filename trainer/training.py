@@ -1,0 +1,152 @@
+"""Train a model: hide links, learn to find them again, calibrate, and check that it beats the heuristics."""
+
+from datetime import UTC, datetime
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from linkcast.config import Job
+from linkcast.connector.database import Database
+from linkcast.connector.snapshot import Snapshot
+from linkcast.errors import ConfigError
+from linkcast.progress import log
+from linkcast.trainer.calibration import Appetite, Calibration
+from linkcast.trainer.cores import in_parallel
+from linkcast.trainer.ensemble import Members, vote_weights
+from linkcast.trainer.examples import Examples
+from linkcast.trainer.features import families_of
+from linkcast.trainer.graph import Graph
+from linkcast.trainer.heuristics import heuristic, heuristics_of
+from linkcast.trainer.lessons import Lesson, Lists, prepare_lessons
+from linkcast.trainer.members import name_of
+from linkcast.trainer.members.listwise import network
+from linkcast.trainer.metrics import ndcg
+from linkcast.trainer.model import ENSEMBLE, Ensemble, Model, Part, Shortlister, heuristic_margin
+from linkcast.trainer.ranking import shortlist
+from linkcast.trainer.scaling import Scaler
+
+FEWEST_LINKS = {"training": 60, "validation": 20}  # Hidden links, and as many other pairs, among the shortlists.
+# Name: module with `examples(lessons, lists, scaler, job)`. The plain holdout needs none.
+STRATEGIES = {"positive_unlabelled": "linkcast.trainer.positive_unlabelled"}
+
+
+def check_parts(job: Job) -> None:
+    """Refuse unknown members, families and rankers before any work is done."""
+    for member in job.model.members:
+        name_of(member)
+    rankers = [*heuristics_of(job), *(name for name, family in families_of(job).items() if family.ranks)]
+    if job.model.ranker and job.model.ranker not in rankers:
+        raise ConfigError(f"There is no ranker {job.model.ranker!r} for this job. Choose from: {', '.join(rankers)}.")
+
+
+def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
+    basics: dict[str, Any] = {
+        "settings": job.learning_settings(),
+        "trained_at": datetime.now(UTC),
+        "links": len(snapshot.links),
+    }
+    lessons, learned = prepare_lessons(snapshot, job, database)
+    if lessons and _enough(candidates := Lists.stack([lesson.lists for lesson in lessons])):
+        shortlister = _fit_shortlister(candidates.of(~candidates.validates), job)
+        lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, shortlister, job), lessons)))
+        if _enough(lists):
+            ensemble, quality = _fit_ensemble(lessons, lists, shortlister, job)
+            judged = candidates.of(candidates.validates & (candidates.wanted > 0))
+            for name in dict.fromkeys([*heuristics_of(job), *filter(None, [job.model.ranker])]):
+                values = heuristic(name, judged.pairs)
+                quality[name] = float(ndcg(judged.pairs, values, judged.linked, judged.wanted, job.top).mean())
+            ranker = job.model.ranker or max(quality, key=lambda name: quality[name])  # The ensemble wins a tie.
+            if ranker != ENSEMBLE:
+                ensemble = _with_heuristic(ensemble, ranker, lessons, job)
+            parts = _parts(lessons, lists)
+            return Model(**basics, ranker=ranker, ensemble=ensemble, learned=learned, quality=quality, parts=parts)
+
+    ranker = heuristics_of(job)[0]
+    log.warning("The graph is too small to train on: %s ranks, and scores are not calibrated.", ranker)
+    learned = learned or {name: family.learn(Graph(snapshot, job)) for name, family in families_of(job).items()}
+    return Model(**basics, ranker=ranker, learned=learned)
+
+
+def _enough(lists: Lists) -> bool:
+    validates = lists.pairs.each(lists.validates)
+    for rows, fewest in ((~validates, FEWEST_LINKS["training"]), (validates, FEWEST_LINKS["validation"])):
+        if min(np.count_nonzero(lists.linked & rows), np.count_nonzero(~lists.linked & rows)) < fewest:
+            return False
+    return True
+
+
+def _examples(lists: Lists, scaler: Scaler, job: Job) -> Examples:
+    weight = np.where(lists.linked, lists.gain(job.top), 1)
+    return Examples(scaler.transform(lists.pairs.columns), lists.linked, weight, lists.pairs.start)
+
+
+def _fit_shortlister(training: Lists, job: Job) -> Shortlister:
+    training = training.of(training.pairs.total(training.linked) > 0)
+    scaler = Scaler.fit(training.pairs.columns)
+    return Shortlister(scaler=scaler, network=network(_examples(training, scaler, job), job.model.seed, (32,), 5))
+
+
+def _shortlists(lesson: Lesson, shortlister: Shortlister, job: Job, ranker: str = ENSEMBLE) -> Lists:
+    candidates = lesson.lists.pairs
+    margin = shortlister.margin(candidates)
+    order = margin if ranker == ENSEMBLE else heuristic(ranker, candidates)
+    lists = lesson.relabelled(shortlist(candidates, order, margin, job))
+    # A training list without a hidden link teaches nothing, so Neo4j is spared its pairs.
+    useful = lists.validates | ((lists.pairs.total(lists.linked) > 0) & (ranker == ENSEMBLE))
+    return lesson.relabelled(lesson.pipeline.complete(lists.pairs.rows(lists.pairs.each(useful))))
+
+
+def _fit_ensemble(
+    lessons: list[Lesson], lists: Lists, shortlister: Shortlister, job: Job
+) -> tuple[Ensemble, dict[str, float]]:
+    training, validation = lists.of(~lists.validates), lists.of(lists.validates)
+    scaler = Scaler.fit(training.pairs.columns)
+    examples = _examples(training, scaler, job)
+    if job.model.strategy in STRATEGIES:
+        examples = import_module(STRATEGIES[job.model.strategy]).reliable(examples, lessons, job)
+    members = Members.fit(examples, job.model)
+
+    pairs, linked = validation.pairs, validation.linked
+    features = scaler.transform(pairs.columns)
+    appetite = Appetite.fit(pairs, features, linked, validation.stands_for)
+    margins, hunger = members.margins(features), appetite.of(pairs, features)
+    fitted = in_parallel(lambda m: Calibration.fit(pairs, m, hunger, linked, validation.stands_for), margins.values())
+    calibrations = dict(zip(margins, fitted, strict=True))
+    chances = np.array([calibrations[name].chance(pairs, margin, hunger) for name, margin in margins.items()])
+
+    # Each half of the people is judged under weights learned from the other half.
+    gain, half = validation.gain(job.top), pairs.source % 2 == 0
+    crossed = np.where(half, *(vote_weights(pairs, chances, gain * other) @ chances for other in (~half, half)))
+    quality = ndcg(pairs, crossed, linked, validation.wanted, job.top)[validation.wanted > 0].mean()
+    ensemble = Ensemble(
+        shortlister=shortlister,
+        scaler=scaler,
+        members=members,
+        appetite=appetite,
+        calibrations=calibrations,
+        weights=vote_weights(pairs, chances, gain),
+        threshold=np.average(linked, weights=pairs.each(validation.stands_for)),
+    )
+    return ensemble, {ENSEMBLE: float(quality)}
+
+
+def _with_heuristic(ensemble: Ensemble, ranker: str, lessons: list[Lesson], job: Job) -> Ensemble:
+    """Calibrate a heuristic on the shortlists that it chooses itself."""
+    lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, ensemble.shortlister, job, ranker), lessons)))
+    lists = lists.of(lists.validates)
+    pairs = lists.pairs
+    hunger = ensemble.appetite.of(pairs, ensemble.scaler.transform(pairs.columns))
+    margin = heuristic_margin(pairs, heuristic(ranker, pairs))
+    calibration = Calibration.fit(pairs, margin, hunger, lists.linked, lists.stands_for)
+    return ensemble.model_copy(update={"calibrations": ensemble.calibrations | {ranker: calibration}})
+
+
+def _parts(lessons: list[Lesson], lists: Lists) -> dict[str, Part]:
+    times = [time for lesson in lessons for time in lesson.holdout.window or ()]
+    window = (min(times), max(times)) if times else None
+    parts = {}
+    for name, people in (("training", ~lists.validates), ("validation", lists.validates)):
+        wanted = lists.wanted[people]
+        parts[name] = Part(people=len(set(lists.pairs.people[people][wanted > 0])), links=wanted.sum(), window=window)
+    return parts
