@@ -15,6 +15,9 @@ Driver = neo4j.Driver
 Row = neo4j.Record
 Result = TypeVar("Result")
 
+# Another client may delete a node under a running query. The driver does not count that as passing.
+VANISHED_RETRIES = 8
+
 
 class Transaction:
     """Runs queries inside one managed transaction."""
@@ -36,7 +39,8 @@ class Database:
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
 
     @classmethod
-    def connect(cls, connection: Connection) -> Self:
+    def connect(cls, connection: Connection, bookmarks: frozenset[str] = frozenset()) -> Self:
+        """With another's `bookmarks`, a cluster's replica answers only once it has that one's writes."""
         if "@" in connection.uri:
             raise ConfigError("NEO4J_URI holds a user name or password. Use NEO4J_USERNAME and NEO4J_PASSWORD.")
         password = connection.password
@@ -51,6 +55,7 @@ class Database:
         except (ConfigurationError, ValueError) as error:
             raise ConfigError(f"NEO4J_URI should look like neo4j://host:7687. {error}") from error
         database = cls(driver, connection.database, connection)
+        database._bookmarks.update_bookmarks((), bookmarks)
         try:
             with database._own_errors():
                 driver.verify_connectivity()
@@ -60,16 +65,28 @@ class Database:
         return database
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        with self._session() as session:
-            return session.execute_read(lambda managed: Transaction(managed).run(query, **parameters))
+        return self.transact(lambda transaction: transaction.run(query, **parameters), writes=False)
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: transaction.run(query, **parameters))
 
-    def transact(self, work: Callable[[Transaction], Result]) -> Result:
-        """Do `work` in one write transaction. After a passing fault it is called again, so it must be repeatable."""
+    def transact(
+        self, work: Callable[[Transaction], Result], writes: bool = True, timeout: float | None = None
+    ) -> Result:
+        """Do `work` in one transaction. After a passing fault it is called again, so it must be repeatable."""
+        unit = neo4j.unit_of_work(timeout=timeout)(lambda managed: work(Transaction(managed)))
         with self._session() as session:
-            return session.execute_write(lambda managed: work(Transaction(managed)))
+            execute = session.execute_write if writes else session.execute_read
+            for _ in range(VANISHED_RETRIES):
+                try:
+                    return execute(unit)
+                except Neo4jError as error:
+                    if error.code != "Neo.ClientError.Statement.EntityNotFound":
+                        raise
+            return execute(unit)
+
+    def bookmarks(self) -> frozenset[str]:
+        return frozenset(self._bookmarks.get_bookmarks())
 
     def close(self) -> None:
         if self.connection:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from linkcast.config import OWN_TYPES
+from linkcast.config import Job
 from linkcast.connector.database import Database
 from linkcast.connector.paging import node_ids, pages
 from linkcast.connector.schema import OWN_LABELS, count_relationships, default_key, no_such_property, read_indexes
@@ -28,15 +28,16 @@ class Loaded:
     relationships_created: int
 
 
-def load_links(
-    database: Database, table: pd.DataFrame, label: str, type: str, target_label: str | None, key: str | None
-) -> Loaded:
+def load_links(database: Database, table: pd.DataFrame, job: Job) -> Loaded:
     """`table` has the text columns source and target; any others become properties."""
-    if type in OWN_TYPES or {label, target_label} & OWN_LABELS:
-        raise ConfigError("That label or type is linkcast's own. Choose another.")
-    target_label = target_label or label
+    if job.within:
+        raise ConfigError("`load` matches nodes by key alone, so it cannot load for a job with tenants.")
+    label, type, target_label = job.label, job.type, job.through or job.target_label
+    if {label, target_label} & OWN_LABELS:
+        raise ConfigError("That label is linkcast's own. Choose another.")
     indexes = read_indexes(database)
-    keys = {name: key or default_key(indexes, name) for name in (label, target_label)}
+    keys = {label: job.key or default_key(indexes, label)}
+    keys.setdefault(target_label, job.target_key or default_key(indexes, target_label))
     properties = [str(name) for name in table.columns if name not in ("source", "target")]
     create = render(
         "create_links",
@@ -77,6 +78,10 @@ def load_links(
     if created < len(new):
         raise DataError(f"{len(new) - created:,} rows lost a node to another client while loading. Load again.")
     return Loaded(len(table), nodes_created, created)
+
+
+def name_nodes(database: Database, label: str, names: dict[int, str]) -> None:
+    database.write(render("name_nodes", label=label), names=list(map(list, names.items())))
 
 
 def as_integer(text: str) -> int | None:

@@ -32,7 +32,7 @@ def read_nodes(database: Database, job: Job, findings: dict[str, int], among: nd
         ids=table["ids"].to_numpy(np.int64),
         keys=table["keys"].to_numpy(),
         fingerprint=table["fingerprint"].to_numpy(np.uint64),
-        tenant=pd.factorize(table["tenants"])[0].astype(np.int32),
+        tenant_identity=table["tenants"].to_numpy(),
         tenant_name=table["tenant_names"].to_numpy(),
         is_source=table["source"].to_numpy(bool),
         is_target=table["target"].to_numpy(bool),
@@ -50,11 +50,10 @@ def _read_label(
         if odd := set(map(type, table[column])) - {int, str, float, bool}:
             raise DataError(f"{label}.{name} holds a {odd.pop().__name__}; only text and numbers can identify.")
     if among is None and len(table) < len(ids):
-        if table.empty:
+        if table.empty and not job.allow_empty:
             raise _nobody(database, job, label, key)
-        findings[f"{label} nodes skipped for having no {key}" + (" or no one tenant" if job.within else "")] = len(
-            ids
-        ) - len(table)
+        lacking = f"no {key}, or not exactly one tenant" if job.within else f"no {key}"
+        findings[f"{label} nodes skipped for having {lacking}"] = len(ids) - len(table)
 
     # Keys are compared as text, since that is how they arrive from files and from the command line.
     texts = [str(value) for value in table["keys"]]

@@ -1,12 +1,12 @@
 """Whole columns from Neo4j, in pages that bound the server's memory."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy import ndarray
 
 from linkcast.connector.database import Database, Row
+from linkcast.cores import in_parallel
 from linkcast.cypher import render
 
 PAGE_ROWS = 100_000
@@ -20,6 +20,5 @@ def pages(database: Database, query: str, ids: ndarray, rows: int = 0) -> Iterat
     """Run a query over `$ids` in parts, given about how many rows it finds in all. There is always one page."""
     count = max(rows, len(ids)) // PAGE_ROWS + 1
     ids = np.sort(ids)
-    with ThreadPoolExecutor(2) as pool:
-        # Strided, because hubs tend to be old and so to lie side by side.
-        yield from pool.map(lambda page: database.read(query, ids=ids[page::count].tolist())[0], range(count))
+    # Strided, because hubs tend to be old and so to lie side by side.
+    return in_parallel(lambda page: database.read(query, ids=ids[page::count].tolist())[0], range(count))

@@ -92,7 +92,7 @@ def assemble(
         links=rows[inside & passes].newest_first(nodes),
         skipped=Skipped(nothing.ids, nothing.source, nothing.target).plus(rows[~(inside & passes)]),
         evidence={name: _inside(nodes, found).newest_first(nodes) for name, found in evidence.items()},
-        barred=Relation.of(np.concatenate([b.source for b in barred]), np.concatenate([b.target for b in barred])),
+        barred=Relation.union(barred),
         barred_through=failed if job.through else nothing,
         shown=_inside(nodes, shown),
         findings=findings,

@@ -47,10 +47,19 @@ class Found:
 
 
 def read_relationships(
-    database: Database, pattern: Pattern, ids: ndarray, expected: int = 0, either: bool = False, limit: int = 0
+    database: Database,
+    pattern: Pattern,
+    ids: ndarray,
+    expected: int = 0,
+    either: bool = False,
+    limit: int = 0,
+    backward: bool = False,
 ) -> Found:
-    """The relationships that leave the nodes or, with `either`, that touch them. `limit` bounds each node's."""
-    query = render("relationships", **vars(pattern), either=either, limit=limit)
+    """The relationships that leave the nodes or, with `either`, that touch them. `limit` bounds each node's.
+
+    `backward` says that the ids are the things', and the pattern's things are people.
+    """
+    query = render("relationships", **vars(pattern), either=either, limit=limit, backward=backward)
     parts: list[tuple[ndarray, ...]] = []
     for page in pages(database, query, ids, expected):
         size = len(page["ids"])

@@ -10,7 +10,7 @@ from linkcast.cypher import render
 from linkcast.errors import DatabaseError, DataError
 from linkcast.progress import log
 
-OWN_LABELS = {"LinkcastJob", "LinkcastRun"}
+OWN_LABELS = {"LinkcastJob", "LinkcastModel", "LinkcastRun"}
 _LISTED = 40
 
 
@@ -87,7 +87,9 @@ def listing(names: Iterable[object]) -> str:
 def _check_names(database: Database, job: Job, names: Names, earlier: Job | None) -> None:
     labels, types, properties = _side_names(job)
     if earlier:
-        labels, types, properties = (now - then for now, then in zip(_side_names(job), _side_names(earlier), strict=True))
+        labels, types, properties = (
+            now - then for now, then in zip(_side_names(job), _side_names(earlier), strict=True)
+        )
     main_labels = {job.label, job.target_label, job.through or job.label}
     for label in sorted((labels | main_labels) - set(names.labels)):
         raise DataError(f"No node has the label {label!r}. Labels in use: {listing(set(names.labels) - OWN_LABELS)}.")
@@ -100,7 +102,9 @@ def _check_names(database: Database, job: Job, names: Names, earlier: Job | None
 
 def _side_names(job: Job) -> tuple[set[str], set[str], set[str]]:
     labels = {*job.hide.labels, *(spec.label for spec in job.evidence), job.within and job.within.label}
-    types = {type for spec in job.evidence for type in (spec.type, spec.via)} | {*(job.within.path if job.within else ())}
+    types = {type for spec in job.evidence for type in (spec.type, spec.via)} | {
+        *(job.within.path if job.within else ())
+    }
     properties = {*job.hide.where, *(spec.property for spec in job.evidence)}
     return set(filter(None, labels)), set(filter(None, types)), set(filter(None, properties))
 

@@ -4,13 +4,15 @@ Nodes are numbered by a hash of their key, and relationships are sorted by age a
 Every tie and every sample follows those orders, so results do not depend on Neo4j's ids or on how keys are spelled.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+
+_RELATION_COLUMNS = ("ids", "source", "target", "time", "weight")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Nodes:
     ids: ndarray  # Neo4j's own, good for one run.
     keys: ndarray
     fingerprint: ndarray
-    tenant: ndarray  # Codes from 0.
+    tenant_identity: ndarray
     tenant_name: ndarray
     is_source: ndarray
     is_target: ndarray
@@ -28,6 +30,18 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @classmethod
+    def union(cls, parts: list[Self]) -> Self:
+        """Numbered anew."""
+        columns = {column.name: np.concatenate([getattr(p, column.name) for p in parts]) for column in fields(cls)}
+        order = np.argsort(columns["fingerprint"], kind="stable")
+        return cls(**{name: values[order] for name, values in columns.items()})
+
+    @cached_property
+    def tenant(self) -> ndarray:
+        """Codes from 0."""
+        return pd.factorize(self.tenant_identity)[0].astype(np.int32)
 
     @cached_property
     def _by_id(self) -> pd.Index:
@@ -57,8 +71,13 @@ class Relation:
         return len(self.source)
 
     def __getitem__(self, rows: ndarray) -> Self:
-        columns = ("ids", "source", "target", "time", "weight")
-        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+        return replace(self, **{name: getattr(self, name)[rows] for name in _RELATION_COLUMNS})
+
+    @classmethod
+    def union(cls, parts: list[Self]) -> Self:
+        return replace(
+            parts[0], **{name: np.concatenate([getattr(p, name) for p in parts]) for name in _RELATION_COLUMNS}
+        )
 
     @classmethod
     def of(cls, source: ndarray, target: ndarray, to_things: bool = False) -> Self:

@@ -16,7 +16,7 @@ MATCH (a)-[r:{{ type }}]-{% if not either %}>{% endif %}(b)
 }
 {% endif %}
 {% if time %}
-WITH *, {% if via %}coalesce(v.{{ time }}, m.{{ time }}, r.{{ time }}){% elif dated_things %}coalesce(r.{{ time }}, b.{{ time }}){% else %}r.{{ time }}{% endif %} AS t
+WITH *, {% if via %}coalesce(v.{{ time }}, m.{{ time }}, r.{{ time }}){% elif dated_things %}coalesce(r.{{ time }}, {% if backward %}a{% else %}b{% endif %}.{{ time }}){% else %}r.{{ time }}{% endif %} AS t
 {% endif %}
 RETURN collect(id({% if via %}v{% else %}r{% endif %})) AS ids,
 {% if either and not things %}

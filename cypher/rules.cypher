@@ -32,29 +32,67 @@ head(COLLECT { MATCH ({{ n }}){% for type in within.path %}-[:{{ type }}]-({% if
 {%- if job.within %} AND {{ tenant(job, a) }} = {{ tenant(job, n) }}{% endif %}
 {%- endmacro %}
 
-{# Whether nothing stands between a and n. With `links` all accepted links are let through, else only n's to a. #}
-{% macro unbarred(job, a, n, links=false) -%}
-NOT EXISTS {
-    MATCH ({{ a }})-[x]-({{ n }}) WHERE NOT type(x) IN {{ job.harmless_types | literal }}
-    {%- if links or not job.undirected %} AND NOT (x:{{ job.type }}
-    {%- if job.where %} AND {{ passes("x", job.where) }}{% endif %}
-    {%- if not links %} AND startNode(x) = {{ n }}{% endif %}){% endif +%}
-  }
+{# Whether relationship x between a and another node bars the two. n's own accepted link to a does not, where links
+   have a direction; with `links`, no accepted link does. #}
+{% macro bars(job, a, x, links) -%}
+NOT type({{ x }}) IN {{ job.harmless_types | literal }}
+{%- if (links or not job.undirected) and not job.through %} AND NOT (type({{ x }}) = {{ job.type | literal }}
+{%- if job.where %} AND {{ passes(x, job.where) }}{% endif %}
+{%- if not links %} AND endNode({{ x }}) = {{ a }}{% endif %}){% endif %}
 {%- endmacro %}
 
-{# The one rule for whether b may be suggested to a. trainer/rule.py applies it to a snapshot. #}
-{% macro may_suggest(job, a, b) -%}
-{{ visible_to(job, a, b) }} AND {{ unbarred(job, a, b, job.repeat) }}
-{%- if job.through and (job.where or not job.repeat) %} AND NOT EXISTS {
+{# Whether n may be named to a as a mutual connection. #}
+{% macro may_name(job, a, n) -%}
+{{ visible_to(job, a, n) }}
+  AND NOT EXISTS { MATCH ({{ a }})-[x]-({{ n }}) WHERE {{ bars(job, a, "x", true) }} }
+{%- endmacro %}
+
+{# Binds `barred` to all whom a relationship bars from a: one walk, for when many targets are checked. #}
+{% macro collect_barred(job, a) -%}
+CALL ({{ a }}) { MATCH ({{ a }})-[x]-(z) WHERE {{ bars(job, a, "x", job.repeat) }} RETURN collect(DISTINCT id(z)) AS barred }
+{%- endmacro %}
+
+{# The one rule for whether b may be suggested to a; `collected` says that collect_barred came before.
+   trainer/rule.py applies the same to a snapshot. #}
+{% macro may_suggest(job, a, b, collected=false) -%}
+{{ visible_to(job, a, b) }}
+  AND NOT {% if collected %}id({{ b }}) IN barred{% else %}EXISTS { MATCH ({{ a }})-[x]-({{ b }}) WHERE {{ bars(job, a, "x", job.repeat) }} }{% endif %}
+{%- if job.through and (job.where or not job.repeat) +%}
+  AND NOT EXISTS {
     MATCH ({{ a }})-[x:{{ job.type }}]-(p:{{ job.through }})
     WHERE EXISTS { MATCH ({{ b }})-[y:{{ job.type }}]-(p){% if job.repeat %} WHERE NOT ({{ passes("x", job.where) }} AND {{ passes("y", job.where) }}){% endif %} }
   }{% endif %}
 {%- endmacro %}
 
-{# Finds person n by $key, and by $tenant where keys are unique only inside one. #}
-{% macro person(job, n) -%}
-MATCH ({{ n }}:{{ job.label }} { {{- job.key }}: $key})
-{%- if job.within %} WHERE {{ tenant_name(job, n) }} = $tenant{% endif %}
+{# Whether s is one of the job's own suggestions. #}
+{% macro is_own(name, s) -%}
+CASE WHEN {{ s }}:SUGGESTED THEN {{ s }}.job END = {{ name | literal }}
+{%- endmacro %}
+
+{# An accepted link between n and z, in either direction; r and q name its steps. #}
+{% macro linked(job, n, z, r, q, p) -%}
+{% if job.through %}({{ n }})-[{{ r }}:{{ job.type }}]-({{ p }}:{{ job.through }})-[{{ q }}:{{ job.type }}]-({{ z }}){% else %}({{ n }})-[{{ r }}:{{ job.type }}]-({{ z }}){% endif %}
+{%- if job.where %} WHERE {{ passes(r, job.where) }}{% if job.through %} AND {{ passes(q, job.where) }}{% endif %}{% endif %}
+{%- endmacro %}
+
+{# Finds person n by $key, and by $tenant where keys are unique only inside one; or by those of a `chosen` person. #}
+{% macro person(job, n, chosen=none) -%}
+MATCH ({{ n }}:{{ job.label }} { {{- job.key }}: {% if chosen %}{{ chosen.key | literal }}{% else %}$key{% endif %}})
+{%- if job.within %} WHERE {{ tenant_name(job, n) }} = {% if chosen %}{{ chosen.tenant | literal }}{% else %}$tenant{% endif %}{% endif %}
+{%- endmacro %}
+
+{# Finds person a, and in a's tenant the node b whose key is $other. #}
+{% macro pair(job) -%}
+{{ person(job, "a") }}
+MATCH (b:{{ job.target_label }} { {{- job.target_key }}: $other})
+{%- if job.within %} WHERE {{ tenant(job, "a") }} = {{ tenant(job, "b") }}{% endif %}
+{%- endmacro %}
+
+{# Finds each z who is linked to both a and b, by the paths `first` and `second`, and may be named to a. #}
+{% macro mutual(job) -%}
+MATCH first = {{ linked(job, "a", "z", "r", "q", "p") }}
+MATCH second = {{ linked(job, "z", "b", "u", "v", "o") }}
+WITH * WHERE z <> b AND {{ key_of("z", job.label, job.key) }} IS NOT NULL AND {{ may_name(job, "a", "z") }}
 {%- endmacro %}
 
 {# A stored time t as a number or as text, which the driver reads far faster than its temporal types. #}

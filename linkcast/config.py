@@ -17,7 +17,7 @@ def parse_duration(text: Any) -> Any:
     if isinstance(text, timedelta):
         return text
     compact = str(text).replace(" ", "").lower()
-    if not re.fullmatch(r"(\d{1,7}(\.\d+)?[smhdw]){1,5}", compact):
+    if not re.fullmatch(r"(\d{1,5}(\.\d+)?[smhdw]){1,5}", compact):
         raise ValueError(f"{text!r} is not a duration such as 90s, 15m, 12h or 7d")
     return timedelta(seconds=sum(float(n) * _SECONDS[unit] for n, unit in re.findall(r"([\d.]+)(\D)", compact)))
 
@@ -104,6 +104,17 @@ class Learning(Section, frozen=True):
         return [member if isinstance(member, str) else repr(member) for member in members]
 
 
+class Schedule(Section, frozen=True):
+    """The [schedule] table: when jobs run, and how they are watched."""
+
+    cron: Name | None = None
+    every: Annotated[Duration, Field(ge=timedelta(seconds=1), le=timedelta(days=366))] | None = None
+    timezone: Name | None = None
+    metrics_port: int | None = Field(None, ge=1, le=65_535)
+    metrics_host: Name = "127.0.0.1"
+    max_age: Duration | None = None
+
+
 class Job(Section, frozen=True):
     """Which links to predict, from what, and for whom."""
 
@@ -135,6 +146,7 @@ class Job(Section, frozen=True):
 
     model: Learning = Learning()
     retrain_after: Duration = timedelta(days=7)
+    lease: Annotated[Duration, Field(ge=timedelta(seconds=2), le=timedelta(hours=1))] = timedelta(seconds=60)
 
     @model_validator(mode="before")
     @classmethod
@@ -161,9 +173,9 @@ class Job(Section, frozen=True):
             raise ValueError("the same evidence is named twice")
         return self
 
-    @field_serializer("retrain_after", when_used="json")
+    @field_serializer("retrain_after", "lease", when_used="json")
     def _in_seconds(self, duration: timedelta) -> str:
-        return f"{duration // timedelta(minutes=1)}m{duration.seconds % 60}s"
+        return f"{duration.days}d{duration.seconds}s"
 
     @property
     def bipartite(self) -> bool:
@@ -178,4 +190,4 @@ class Job(Section, frozen=True):
     def learning_settings(self) -> dict[str, Any]:
         """The settings that a stored model must share with this job to be used for it."""
         serving = {"min_score", "min_votes", "max_exposure", "max_suggestions", "allow_empty", "retrain_after", "vote"}
-        return self.model_dump(mode="json", exclude=serving | {"name"})
+        return self.model_dump(mode="json", exclude=serving | {"name", "lease"}, exclude_defaults=True)

@@ -92,7 +92,15 @@ def _merge(
                     ages[side, entry] = min(ages[side, entry], age[row])
                     weights[side, entry] += weight[row]
         start[node + 1] = used
-    return start, neighbour[:used], direction[:used], ages[0, :used], ages[1, :used], weights[0, :used], weights[1, :used]
+    return (
+        start,
+        neighbour[:used],
+        direction[:used],
+        ages[0, :used],
+        ages[1, :used],
+        weights[0, :used],
+        weights[1, :used],
+    )
 
 
 @compiled

@@ -62,7 +62,9 @@ class Proposer:
         cosine = shared["shared"] / np.sqrt(size[pairs.source] * size[pairs.target])
         columns = _with_shares(pairs, shared.columns | mixed.columns | {"shared_cosine": cosine})
         by_node = {"degree": layer.degree} | ({"trend": layer.trend} if layer.timed else {})
-        return columns | both_ends(by_node, pairs) | direct_ties(layer, entry, () if layer.has_things else ("out", "in"))
+        return (
+            columns | both_ends(by_node, pairs) | direct_ties(layer, entry, () if layer.has_things else ("out", "in"))
+        )
 
 
 def popular_by_tenant(graph: Graph) -> tuple[ndarray, ndarray]:

@@ -4,17 +4,18 @@ from typing import Self
 
 import numpy as np
 from numpy import ndarray
+from threadpoolctl import threadpool_limits
 
 from linkcast.config import Learning
-from linkcast.trainer.cores import in_parallel
+from linkcast.cores import in_parallel
 from linkcast.trainer.examples import Examples
-from linkcast.trainer.members import fit_of, name_of
+from linkcast.trainer.members import Fit, fit_of, name_of
 from linkcast.trainer.pairs import Pairs
 from linkcast.trainer.predictors import Predictor
 from linkcast.trainer.selection import select
 from linkcast.trainer.stored import Array, Stored
 
-PRIOR_LINKS = 0.5  # Each member starts as if it alone had explained this many links, so few links leave weights even.
+PRIOR_LINKS = 3  # Each member starts as if it alone had explained this many links, so few links leave weights even.
 
 
 class Members(Stored, frozen=True):
@@ -29,7 +30,12 @@ class Members(Stored, frozen=True):
         names = [name_of(member) for member in learning.members]
         names = [name if names.count(name) == 1 else f"{name}_{at}" for at, name in enumerate(names, 1)]
         fits = [fit_of(member) for member in learning.members]
-        fitted = in_parallel(lambda fit: fit(examples, learning.seed), fits)
+
+        def fit_alone(fit: Fit) -> Predictor:
+            with threadpool_limits(1, "openmp"):  # This limit holds for one thread only.
+                return fit(examples, learning.seed)
+
+        fitted = in_parallel(fit_alone, fits)
         return cls(projection=projection, fitted=dict(zip(names, fitted, strict=True)))
 
     def margins(self, features: ndarray) -> dict[str, ndarray]:

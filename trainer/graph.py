@@ -10,8 +10,8 @@ from numpy import ndarray
 from linkcast.config import Job
 from linkcast.connector.snapshot import Nodes, Relation, Snapshot
 from linkcast.trainer.adjacency import IN, OUT, Adjacency, adjacency
-from linkcast.trainer.scale import Scale, freshness
 from linkcast.trainer.contacts import contacts, pair_codes
+from linkcast.trainer.scale import Scale, freshness
 
 TREND_RATE = 20
 
@@ -26,23 +26,13 @@ class Layer:
     weighted: bool
     directed: bool
     has_things: bool
+    degree: ndarray
+    followees: ndarray
+    followers: ndarray
+    trend: ndarray  # Followers, the recent ones counting most. Without times, all count alike.
 
-    @cached_property
-    def degree(self) -> ndarray:
-        return self.ties.degree()
-
-    @cached_property
-    def followees(self) -> ndarray:
-        return self.ties.total(self.ties.direction & OUT > 0)
-
-    @cached_property
-    def followers(self) -> ndarray:
-        return self.ties.total(self.ties.direction & IN > 0)
-
-    @cached_property
-    def trend(self) -> ndarray:
-        """Followers, the recent ones counting most. Without times, all count alike."""
-        return self.ties.total(freshness(self.ties.age_in, TREND_RATE))
+    def counts(self) -> tuple[ndarray, ...]:
+        return self.degree, self.followees, self.followers, self.trend
 
 
 class Graph:
@@ -78,7 +68,9 @@ def _layer(nodes: Nodes, rows: Relation, scale: Scale | None, timed: bool, weigh
         size += things
     scale = scale or Scale.of(rows)
     ties = adjacency(size, rows.source, rows.target, scale.age(rows.time), rows.weight, mutual=not directed)
-    return Layer(ties, scale, timed, weighted, directed, has_things)
+    followees, followers = (ties.total(ties.direction & side > 0) for side in (OUT, IN))
+    trend = ties.total(freshness(ties.age_in, TREND_RATE))
+    return Layer(ties, scale, timed, weighted, directed, has_things, ties.degree(), followees, followers, trend)
 
 
 def _number_things(nodes: Nodes, rows: Relation) -> tuple[Relation, int]:

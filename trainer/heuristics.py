@@ -12,7 +12,12 @@ def heuristics_of(job: Job) -> list[str]:
     if job.bipartite:
         return ["similar_people", "three_steps", "popular"]
     names = ["adamic_adar", "resource_allocation", "three_steps", "similar_people", "popular"]
-    return names + ["follow_back"] * (not job.undirected) + ["recent_overlap"] * bool(job.time) + ["last_contact"] * job.repeat
+    return (
+        names
+        + ["follow_back"] * (not job.undirected)
+        + ["recent_overlap"] * bool(job.time)
+        + ["last_contact"] * job.repeat
+    )
 
 
 def heuristic(name: str, pairs: Pairs) -> ndarray:

@@ -9,8 +9,8 @@ from numpy import ndarray
 from linkcast.config import Job
 from linkcast.connector.database import Database
 from linkcast.connector.snapshot import Snapshot, scramble
+from linkcast.cores import in_parallel
 from linkcast.trainer.contacts import pair_ends
-from linkcast.trainer.cores import in_parallel
 from linkcast.trainer.features import families_of
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.holdout import Holdout, hide
@@ -20,8 +20,8 @@ from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.shards import shards
 
 ENOUGH_PEOPLE = 6_000  # With a hidden link.
-MOST_HOLDOUTS = 4
-VALIDATION_SHARE = 0.25
+MOST_HOLDOUTS = 6
+VALIDATION_SHARE = 0.2
 IDLE_PEOPLE = 600  # Without one, for each holdout. They teach no order, but calibration needs them.
 
 
@@ -111,10 +111,17 @@ def _draw_people(holdout: Holdout, graph: Graph, number: int, room: int) -> tupl
     source, target = pair_ends(holdout.hidden)
     wanted = np.bincount(source[present[target]], minlength=len(nodes))
     validates = scramble(nodes.fingerprint, seed + 101) < np.uint64(VALIDATION_SHARE * 2**64)
-    luck, stands_for, drawn = scramble(nodes.fingerprint, seed + number + 102), np.ones(len(nodes)), []
     eligible = present & nodes.is_source
-    for group, most in ((eligible & (wanted > 0), room), (eligible & (wanted == 0) & validates, IDLE_PEOPLE)):
+    groups = [(eligible & (wanted > 0), room), (eligible & (wanted == 0) & validates, IDLE_PEOPLE)]
+    people, stands_for = draw(groups, scramble(nodes.fingerprint, seed + number + 102))
+    return people, (wanted, stands_for, validates)
+
+
+def draw(groups: list[tuple[ndarray, int]], luck: ndarray) -> tuple[ndarray, ndarray]:
+    """Up to so many nodes of each group, the luckiest, and for every node how many a drawn one stands for."""
+    stands_for, drawn = np.ones(len(luck)), []
+    for group, most in groups:
         members = np.flatnonzero(group)
         drawn.append(members[np.argsort(luck[members])[:most]])
         stands_for[members] = max(len(members) / most, 1)
-    return np.sort(np.concatenate(drawn)), (wanted, stands_for, validates)
+    return np.sort(np.concatenate(drawn)), stands_for

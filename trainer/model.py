@@ -81,10 +81,10 @@ class Model(Stored, frozen=True):
     def calibrated(self) -> bool:
         return self.ensemble is not None
 
-    def shortlist_margin(self, candidates: Pairs) -> tuple[ndarray, ndarray]:
-        """What the shortlist is chosen by, and the shortlister's own margin, which the members read."""
-        learned = self.ensemble.shortlister.margin(candidates) if self.ensemble else np.zeros(len(candidates))
-        return learned if self.ranker == ENSEMBLE else np.log(heuristic(self.ranker, candidates)), learned
+    def shortlist_order(self, candidates: Pairs) -> ndarray:
+        if self.ensemble and self.ranker == ENSEMBLE:
+            return self.ensemble.shortlister.margin(candidates)
+        return np.log(heuristic(self.ranker, candidates))
 
     def score(self, pairs: Pairs) -> Scores:
         if self.ensemble:

@@ -27,18 +27,16 @@ def shortlist_size(job: Job) -> int:
     return max(int(SHORTLIST_FACTOR * job.top), job.top + 5)
 
 
-def shortlist(candidates: Pairs, order: ndarray, margin: ndarray, job: Job, keep: ndarray | bool = False) -> Pairs:
+def shortlist(candidates: Pairs, order: ndarray, job: Job, keep: ndarray | bool = False) -> Pairs:
     """The best candidates by `order`, which become the usual pairs, and the rows to `keep` regardless."""
     size = shortlist_size(job)
     chosen = (candidates.rank(np.where(candidates.usual, order, -np.inf), size) < size) & candidates.usual
-    lead = margin - candidates.each(np.maximum(candidates.best(margin, -np.inf), -100))
-    return replace(candidates.plus({"shortlist_odds": np.exp(np.minimum(lead, 0))}), usual=chosen).rows(chosen | keep)
+    return replace(candidates, usual=chosen).rows(chosen | keep)
 
 
 def score_candidates(pipeline: Pipeline, model: Model, candidates: Pairs, keep: ndarray | bool = False) -> Scored:
-    order, margin = model.shortlist_margin(candidates)
-    order = order + np.log(_buoyancy(pipeline.graph, candidates))
-    pairs = pipeline.complete(shortlist(candidates, order, margin, pipeline.graph.job, keep))
+    order = model.shortlist_order(candidates) + np.log(_buoyancy(pipeline.graph, candidates))
+    pairs = pipeline.complete(shortlist(candidates, order, pipeline.graph.job, keep))
     return Scored(pairs, model.score(pairs))
 
 
@@ -80,7 +78,9 @@ REASONS = ["follows_you", "past_contact", "mutual", "shared", "nearby", "popular
 def _reasons(job: Job, pairs: Pairs, mutual: ndarray) -> ndarray:
     """Private evidence has no say here, so a reason cannot give it away."""
     nothing = np.zeros(len(pairs))
-    public = [f"{spec.describe()}.{walk}" for spec in job.evidence if spec.public for walk in ("shared", "contacts_links")]
+    public = [
+        f"{spec.describe()}.{walk}" for spec in job.evidence if spec.public for walk in ("shared", "contacts_links")
+    ]
     signs = [
         pairs.columns.get("tie_in", nothing),
         pairs.columns.get("tie_out", nothing),

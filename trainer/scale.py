@@ -1,29 +1,28 @@
 """The scale of a graph's times and weights, so that units, gaps and the wall clock do not matter."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy import ndarray
 
 from linkcast.connector.snapshot import Relation
+from linkcast.trainer.stored import Array, Stored
 
 MARKS = 4096
 
 
-@dataclass(frozen=True)
-class Scale:
-    marks: ndarray  # Rising times, evenly spaced by count. Empty where times tell nothing.
+class Scale(Stored, frozen=True):
+    marks: Array  # Rising times, evenly spaced by count. Empty where times tell nothing.
     usual_weight: float
 
     @classmethod
     def of(cls, rows: Relation) -> Self:
         if not len(rows):
-            return cls(np.empty(0), 1.0)
+            return cls(marks=np.empty(0), usual_weight=1)
         sample = rows[np.linspace(len(rows) - 1, 0, MARKS).astype(np.int64)]
         weights = rows.weight[rows.weight > 0]
         marks = sample.time if sample.time[0] < sample.time[-1] else np.empty(0)
-        return cls(marks, float(np.median(weights)) if len(weights) else 1.0)
+        return cls(marks=marks, usual_weight=np.median(weights) if len(weights) else 1)
 
     def age(self, time: ndarray) -> ndarray:
         """The share of all contacts that are newer."""

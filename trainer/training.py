@@ -9,35 +9,27 @@ import numpy as np
 from linkcast.config import Job
 from linkcast.connector.database import Database
 from linkcast.connector.snapshot import Snapshot
-from linkcast.errors import ConfigError
+from linkcast.cores import in_parallel
 from linkcast.progress import log
 from linkcast.trainer.calibration import Appetite, Calibration
-from linkcast.trainer.cores import in_parallel
 from linkcast.trainer.ensemble import Members, vote_weights
 from linkcast.trainer.examples import Examples
 from linkcast.trainer.features import families_of
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.heuristics import heuristic, heuristics_of
 from linkcast.trainer.lessons import Lesson, Lists, prepare_lessons
-from linkcast.trainer.members import name_of
 from linkcast.trainer.members.listwise import network
 from linkcast.trainer.metrics import ndcg
 from linkcast.trainer.model import ENSEMBLE, Ensemble, Model, Part, Shortlister, heuristic_margin
 from linkcast.trainer.ranking import shortlist
 from linkcast.trainer.scaling import Scaler
 
+# Members read longer lists than they will be served, as far as Neo4j's work stays within this many pairs.
+TRAINING_PAIRS = 60_000
+EPOCHS, HID = 5, (32,)
 FEWEST_LINKS = {"training": 60, "validation": 20}  # Hidden links, and as many other pairs, among the shortlists.
 # Name: module with `examples(lessons, lists, scaler, job)`. The plain holdout needs none.
 STRATEGIES = {"positive_unlabelled": "linkcast.trainer.positive_unlabelled"}
-
-
-def check_parts(job: Job) -> None:
-    """Refuse unknown members, families and rankers before any work is done."""
-    for member in job.model.members:
-        name_of(member)
-    rankers = [*heuristics_of(job), *(name for name, family in families_of(job).items() if family.ranks)]
-    if job.model.ranker and job.model.ranker not in rankers:
-        raise ConfigError(f"There is no ranker {job.model.ranker!r} for this job. Choose from: {', '.join(rankers)}.")
 
 
 def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
@@ -49,7 +41,10 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
     lessons, learned = prepare_lessons(snapshot, job, database)
     if lessons and _enough(candidates := Lists.stack([lesson.lists for lesson in lessons])):
         shortlister = _fit_shortlister(candidates.of(~candidates.validates), job)
-        lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, shortlister, job), lessons)))
+        length = TRAINING_PAIRS // np.count_nonzero(
+            (candidates.pairs.total(candidates.linked) > 0) & ~candidates.validates
+        )
+        lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, shortlister, job, length), lessons)))
         if _enough(lists):
             ensemble, quality = _fit_ensemble(lessons, lists, shortlister, job)
             judged = candidates.of(candidates.validates & (candidates.wanted > 0))
@@ -84,16 +79,16 @@ def _examples(lists: Lists, scaler: Scaler, job: Job) -> Examples:
 def _fit_shortlister(training: Lists, job: Job) -> Shortlister:
     training = training.of(training.pairs.total(training.linked) > 0)
     scaler = Scaler.fit(training.pairs.columns)
-    return Shortlister(scaler=scaler, network=network(_examples(training, scaler, job), job.model.seed, (32,), 5))
+    return Shortlister(scaler=scaler, network=network(_examples(training, scaler, job), job.model.seed, HID, EPOCHS))
 
 
-def _shortlists(lesson: Lesson, shortlister: Shortlister, job: Job, ranker: str = ENSEMBLE) -> Lists:
-    candidates = lesson.lists.pairs
-    margin = shortlister.margin(candidates)
-    order = margin if ranker == ENSEMBLE else heuristic(ranker, candidates)
-    lists = lesson.relabelled(shortlist(candidates, order, margin, job))
-    # A training list without a hidden link teaches nothing, so Neo4j is spared its pairs.
-    useful = lists.validates | ((lists.pairs.total(lists.linked) > 0) & (ranker == ENSEMBLE))
+def _shortlists(lesson: Lesson, shortlister: Shortlister, job: Job, length: int) -> Lists:
+    """For validation, the shortlists as they are served. For training, the best `length` of the lists that teach."""
+    lists, candidates = lesson.lists, lesson.lists.pairs
+    order = shortlister.margin(candidates)
+    longer = (candidates.rank(order, length) < length) & ~candidates.each(lists.validates)
+    lists = lesson.relabelled(shortlist(candidates, order, job, keep=longer))
+    useful = lists.validates | (lists.pairs.total(lists.linked) > 0)
     return lesson.relabelled(lesson.pipeline.complete(lists.pairs.rows(lists.pairs.each(useful))))
 
 
@@ -133,7 +128,12 @@ def _fit_ensemble(
 
 def _with_heuristic(ensemble: Ensemble, ranker: str, lessons: list[Lesson], job: Job) -> Ensemble:
     """Calibrate a heuristic on the shortlists that it chooses itself."""
-    lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, ensemble.shortlister, job, ranker), lessons)))
+
+    def own_shortlists(lesson: Lesson) -> Lists:
+        pairs = lesson.lists.pairs.rows(lesson.lists.pairs.each(lesson.lists.validates))
+        return lesson.relabelled(lesson.pipeline.complete(shortlist(pairs, heuristic(ranker, pairs), job)))
+
+    lists = Lists.stack(list(in_parallel(own_shortlists, lessons)))
     lists = lists.of(lists.validates)
     pairs = lists.pairs
     hunger = ensemble.appetite.of(pairs, ensemble.scaler.transform(pairs.columns))

@@ -2,16 +2,21 @@
 
 import json
 import logging
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from linkcast import progress
 from linkcast.progress import Advance, log
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def configure(
@@ -57,3 +62,32 @@ def _draw_bar(name: str, total: int | None) -> Iterator[Advance]:
     with Progress(console=Console(stderr=True), transient=True) as bars:
         task = bars.add_task(name, total=total)
         yield lambda steps: bars.advance(task, steps)
+
+
+def print_table(table: "pd.DataFrame", title: str | None = None, index: bool = False) -> None:
+    """Users' text is shown, never obeyed: control characters cannot reach the terminal."""
+    if title:
+        print(f"\n{title}")
+    shown = table.map(lambda cell: printable(cell) if isinstance(cell, str) else cell)
+    print(shown.to_string(index=index, na_rep=""))
+
+
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+@contextmanager
+def stop_on_signal() -> Iterator[threading.Event]:
+    """An event that SIGTERM or Ctrl-C sets. A second signal ends the process at once."""
+    stop = threading.Event()
+
+    def request_stop(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        threading.Thread(target=stop.set).start()  # Not here: the interrupted code may hold the event's lock.
+
+    before = {number: signal.signal(number, request_stop) for number in (signal.SIGTERM, signal.SIGINT)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

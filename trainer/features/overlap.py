@@ -17,7 +17,9 @@ class CypherOverlap(Family):
         skipped, steps, links = graph.snapshot.skipped, graph.snapshot.links, graph.links
         if steps.to_things:
             skipped = skipped.plus(steps[in_crowd(steps)])
-        self._overlap = Overlap(context.database, graph.job, graph.nodes, skipped, links.degree, links.ties.neighbours_of)
+        self._overlap = Overlap(
+            context.database, graph.job, graph.nodes, skipped, links.degree, links.ties.neighbours_of
+        )
 
     def columns(self, pairs: Pairs) -> Columns:
         return self._overlap.columns(pairs.source, pairs.target)

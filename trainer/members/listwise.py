@@ -13,8 +13,8 @@ from linkcast.trainer.examples import Examples
 from linkcast.trainer.predictors import Network
 
 LISTS_PER_STEP = 32
-FEWEST_STEPS = 300
-RATE, DECAY = 6e-3, 1e-3
+FEWEST_STEPS = 200
+RATE, DECAY = 6e-3, 4e-3
 
 
 def network(examples: Examples, seed: int, hidden: tuple[int, ...], epochs: int = 8) -> Network:
@@ -55,4 +55,6 @@ def as_network(flat: ndarray, shapes: list[tuple[int, int]]) -> Network:
     """A network whose arrays are views of one vector, which an optimiser can then change as a whole."""
     sizes = [size for outputs, inputs in shapes for size in (outputs * inputs, outputs)]
     parts = np.split(flat, np.cumsum(sizes)[:-1])
-    return Network(weights=[part.reshape(shape) for part, shape in zip(parts[::2], shapes, strict=True)], biases=parts[1::2])
+    return Network(
+        weights=[part.reshape(shape) for part, shape in zip(parts[::2], shapes, strict=True)], biases=parts[1::2]
+    )

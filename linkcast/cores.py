@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from linkcast.progress import checkpoint
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -25,10 +27,15 @@ def threads() -> int:
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results in the order of the items, with only a few computed ahead, which bounds memory."""
-    with ThreadPoolExecutor(threads(), initializer=threadpool_limits, initargs=(1, "openmp")) as pool:
+    items = list(items)
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    with ThreadPoolExecutor(threads()) as pool:
         pending: deque[Future[Result]] = deque()
         try:
             for item in items:
+                checkpoint()
                 pending.append(pool.submit(work, item))
                 if len(pending) > threads() + 1:
                     yield pending.popleft().result()

@@ -1,0 +1,1 @@
+"""Edge lists as people save them, and tables written for spreadsheets."""

@@ -1,0 +1,107 @@
+"""One run of a job, from reading the graph to recording what was done."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from linkcast.config import Job
+from linkcast.connector import records
+from linkcast.connector.database import Database
+from linkcast.connector.lease import Lease
+from linkcast.connector.records import JobRecord, RunReport
+from linkcast.connector.snapshot import Snapshot
+from linkcast.connector.writing import sweep
+from linkcast.cores import quiet_numerics
+from linkcast.errors import DataError, LinkcastError, StoppedError
+from linkcast.progress import log, stopping
+from linkcast.scheduler.preparation import Ready, prepare, read_graph
+from linkcast.scheduler.refresh import Memory
+from linkcast.scheduler.serving import serve
+from linkcast.trainer.overview import Overview
+
+SUDDEN_FALL = 0.3  # Of the links, since the last run that succeeded.
+
+
+@dataclass
+class Runner:
+    """Runs one job. With `remember` it keeps each run's graph, and the next rescores only those whom changes affect."""
+
+    database: Database
+    job: Job
+    stop: threading.Event = field(default_factory=threading.Event)
+    remember: bool = False
+    dask: str | None = None
+    _memory: Memory | None = None
+
+    def run(self, dry_run: bool = False, force: bool = False, retrain: bool = False) -> RunReport:
+        database, report = self.database, RunReport(job=self.job.name, started=datetime.now(UTC))
+        memory, self._memory = self._memory, None  # A run that fails leaves lists that the memory does not describe.
+        with ExitStack() as held, quiet_numerics(), stopping(self.stop):
+            record, lease = records.read_jobs(database).get(self.job.name), None
+            if record and not dry_run:
+                lease = held.enter_context(self._recorded_lease(report))
+            job, snapshot = read_graph(database, self.job, record, report.seconds)
+            report.people, report.links = int(snapshot.nodes.is_source.sum()), len(snapshot.links)
+            report.findings = snapshot.findings
+            _check_size(job, snapshot, None if force else record)
+            if not record and not dry_run:  # Only now, so that a mistyped job leaves nothing behind.
+                records.create_job(database, job)
+                lease = held.enter_context(self._recorded_lease(report))
+
+            ready = prepare(database, job, snapshot, retrain, report.seconds)
+            model = ready.model
+            report.trained, report.ranker, report.quality = ready.trained, model.ranker, model.quality
+            report.calibrated = model.calibrated
+            if lease:
+                _store(lease, ready)
+            if memory and not memory.follows(model, records.read_runs(database, job.name, 1)):
+                memory = None
+            lists = serve(database, ready, lease, report, memory, self.remember, self.dask)
+            if not memory or memory.lost_people(snapshot.nodes):
+                report.deleted += sweep(database, job.name, lease, job)
+            report.outcome, report.finished = "planned" if dry_run else "succeeded", datetime.now(UTC)
+        if self.remember and not dry_run:
+            self._memory = Memory.of(ready, lists, report)
+        return report
+
+    @contextmanager
+    def _recorded_lease(self, report: RunReport) -> Iterator[Lease]:
+        with Lease(self.database, self.job.name, self.job.lease) as lease:
+            try:
+                yield lease
+            except BaseException as error:
+                report.outcome = "stopped" if isinstance(error, StoppedError | KeyboardInterrupt) else "failed"
+                report.error = str(error) if isinstance(error, LinkcastError) else repr(error)
+                report.finished = datetime.now(UTC)
+                with suppress(LinkcastError):  # The first error is the one to tell.
+                    records.add_run(lease, report)
+                raise
+            records.add_run(lease, report)
+
+
+def _check_size(job: Job, snapshot: Snapshot, record: JobRecord | None) -> None:
+    links, people = len(snapshot.links), int(snapshot.nodes.is_source.sum())
+    if record and links < (1 - SUDDEN_FALL) * record.links:
+        fall = f"The links fell from {record.links:,} to {links:,} since the last run, so nothing was written."
+        raise DataError(f"{fall} If that is right, run once with --force.")
+    most = people * min(job.top, int(snapshot.nodes.is_target.sum()))
+    if job.max_suggestions is not None and most > job.max_suggestions:
+        need = f"{people:,} people could get {most:,} suggestions, and max_suggestions is {job.max_suggestions:,}."
+        raise DataError(f"{need} Lower top, or raise the limit.")
+    if not links:
+        log.info("There are no links yet, and so no suggestions.")
+
+
+def _store(lease: Lease, ready: Ready) -> None:
+    parts = {"overview": Overview.of(ready.pipeline).to_bytes()}
+    if ready.trained:
+        parts["model"] = ready.model.to_bytes()
+    properties = {
+        "format": records.FORMAT,
+        "settings": ready.pipeline.graph.job.model_dump_json(),
+        "trained_at": ready.model.trained_at.isoformat(),
+        "calibrated": ready.model.calibrated,
+    }
+    records.store(lease, parts, properties)

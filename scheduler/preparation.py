@@ -1,0 +1,51 @@
+"""From a job's settings to a model and a pipeline that are ready to score. Nothing here writes."""
+
+from dataclasses import dataclass
+
+from linkcast.config import Job
+from linkcast.connector.database import Database
+from linkcast.connector.reading import read_snapshot
+from linkcast.connector.records import JobRecord
+from linkcast.connector.schema import resolve
+from linkcast.connector.snapshot import Snapshot
+from linkcast.progress import log, stage
+from linkcast.scheduler.models import fresh_model, new_model, works
+from linkcast.trainer.graph import Graph
+from linkcast.trainer.model import Model
+from linkcast.trainer.parts import check_parts
+from linkcast.trainer.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Ready:
+    model: Model
+    pipeline: Pipeline
+    trained: bool
+
+
+def read_graph(
+    database: Database, job: Job, record: JobRecord | None, seconds: dict[str, float] | None = None
+) -> tuple[Job, Snapshot]:
+    """The job with all that the database can fill in, and its graph."""
+    check_parts(job)
+    with stage("read", seconds=seconds):
+        job = resolve(database, job, record.job if record and record.last_success else None)
+        snapshot = read_snapshot(database, job)
+    log.info("%s: %s people, %s links", job.name, f"{snapshot.nodes.is_source.sum():,}", f"{len(snapshot.links):,}")
+    for finding, count in snapshot.findings.items():
+        log.info("%s %s", f"{count:,}", finding)
+    return job, snapshot
+
+
+def prepare(
+    database: Database, job: Job, snapshot: Snapshot, retrain: bool = False, seconds: dict[str, float] | None = None
+) -> Ready:
+    """With the stored model while that is fresh and fits, else with a new one."""
+    if not retrain and (model := fresh_model(database, job, snapshot)):
+        with stage("prepare", seconds=seconds):
+            pipeline = Pipeline(Graph(snapshot, job), database, model.learned)
+            if works(model, pipeline):
+                return Ready(model, pipeline, trained=False)
+    model = new_model(database, job, snapshot, seconds)
+    with stage("prepare", seconds=seconds):
+        return Ready(model, Pipeline(Graph(snapshot, job), database, model.learned), trained=True)

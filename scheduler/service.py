@@ -1,0 +1,102 @@
+"""Run jobs on a schedule until told to stop."""
+
+import threading
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from linkcast.config import Job, Schedule
+from linkcast.connector import records
+from linkcast.connector.database import Database
+from linkcast.connector.schema import resolve
+from linkcast.errors import DatabaseError, LeaseError, LinkcastError, StoppedError
+from linkcast.progress import log
+from linkcast.scheduler.job import Runner
+from linkcast.scheduler.monitoring import Monitor
+from linkcast.scheduler.timetable import Timetable
+from linkcast.trainer.parts import check_parts
+
+FIRST_RETRY, LAST_RETRY = timedelta(seconds=5), timedelta(minutes=30)
+
+
+@dataclass
+class _Slot:
+    runner: Runner
+    failures: int = 0
+
+
+class Service:
+    """Each run books the next, so a slow run, a retry or a sleeping machine never piles runs up."""
+
+    def __init__(self, database: Database, jobs: list[Job], schedule: Schedule, dask: str | None = None) -> None:
+        self._database, self._jobs, self._schedule, self._dask = database, jobs, schedule, dask
+        self._timetable = Timetable.of(schedule)
+        self._monitor = Monitor(self._timetable, schedule.max_age)
+        # One job at a time, and however late.
+        self._scheduler = BackgroundScheduler(
+            executors={"default": ThreadPoolExecutor(1)}, job_defaults={"misfire_grace_time": None}, timezone=UTC
+        )
+
+    def run_until(self, stop: threading.Event) -> None:
+        stored = records.read_jobs(self._database)
+        for job in self._jobs:
+            check_parts(job)
+            if job.name not in stored:  # A mistyped name should stop the start, not fail every night.
+                resolve(self._database, job)
+        with ExitStack() as stack:
+            if self._schedule.metrics_port:
+                stack.enter_context(self._monitor.served(self._schedule.metrics_host, self._schedule.metrics_port))
+            for job in self._jobs:
+                last = stored[job.name].last_success if job.name in stored else None
+                self._monitor.watch(job.name, last)
+                # A job that has never run, or whose time passed while this process was down, is due at once.
+                due = self._timetable.after(last) if last else datetime.now(UTC)
+                self._book(_Slot(Runner(self._database, job, stop, remember=True, dask=self._dask)), due)
+            self._scheduler.start()
+            try:
+                while not stop.wait(1):
+                    pass
+            finally:
+                stop.set()
+                self._scheduler.shutdown()
+
+    def _run(self, slot: _Slot) -> None:
+        name, started = slot.runner.job.name, datetime.now(UTC)
+        try:
+            report = slot.runner.run()
+        except StoppedError:
+            return
+        except LeaseError as error:
+            log.info("%s", error)
+            due = self._timetable.after(datetime.now(UTC))
+            with suppress(DatabaseError):  # Should the holder die or fail, this process steps in before the next time.
+                record = records.read_jobs(self._database).get(name)
+                self._monitor.watch(name, record.last_success if record else None)
+                due = min(due, datetime.now(UTC) + slot.runner.job.lease)
+        except Exception as error:
+            log.error("The run of %s failed: %s", name, error, exc_info=not isinstance(error, LinkcastError))
+            self._monitor.failed(name)
+            pause = min(FIRST_RETRY * 2 ** min(slot.failures, 20), LAST_RETRY)
+            slot.failures += 1
+            due = min(datetime.now(UTC) + pause, self._timetable.after(datetime.now(UTC)))
+        else:
+            log.info("%s", report.summary())
+            self._monitor.succeeded(report)
+            slot.failures, due = 0, self._timetable.after(started)
+            if due < datetime.now(UTC):
+                due = self._timetable.after(datetime.now(UTC))
+        self._book(slot, due)
+
+    def _book(self, slot: _Slot, due: datetime) -> None:
+        if slot.runner.stop.is_set():
+            return
+        name, due = slot.runner.job.name, max(due, datetime.now(UTC))
+        log.info(
+            "The next run of %s is at %s.", name, due.astimezone(self._timetable.zone).isoformat(timespec="seconds")
+        )
+        with suppress(DatabaseError):
+            records.note_next_run(self._database, name, due)
+        self._scheduler.add_job(self._run, "date", run_date=due, args=[slot])

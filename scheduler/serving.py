@@ -1,0 +1,84 @@
+"""Score people shard by shard, while one writer stores the lists of the shards that are done."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from linkcast.connector.database import Database
+from linkcast.connector.lease import Lease
+from linkcast.connector.records import RunReport
+from linkcast.connector.writing import Writer
+from linkcast.cores import in_parallel
+from linkcast.progress import log, stage
+from linkcast.scheduler.preparation import Ready
+from linkcast.scheduler.refresh import Memory
+from linkcast.trainer.adjacency import OUT
+from linkcast.trainer.contacts import pair_codes
+from linkcast.trainer.exposure import within_cap
+from linkcast.trainer.graph import Graph
+from linkcast.trainer.ranking import suggestible, top_of
+from linkcast.trainer.shards import shards
+
+
+def serve(
+    database: Database,
+    ready: Ready,
+    lease: Lease | None,
+    report: RunReport,
+    memory: Memory | None,
+    remember: bool,
+    dask: str | None,
+) -> ndarray:
+    """Bring the stored lists up to date, counting into the report. With `remember`, return their pair codes."""
+    graph, job = ready.pipeline.graph, ready.pipeline.graph.job
+    people, kept = np.flatnonzero(graph.nodes.is_source), np.empty(0, np.int64)
+    if memory:
+        people, kept = memory.affected(ready.pipeline)
+    report.rescored = len(people)
+    writer, lists, deleted = Writer(database, job, graph.nodes, lease), [kept], []
+    exposure = np.bincount(kept & 0xFFFFFFFF, minlength=len(graph.nodes))
+    parts, writing = shards(graph, people), 0.0
+    with stage("score and write", len(people), report.seconds) as advance:
+        for shard, table in zip(parts, _tables(database, ready, parts, dask), strict=True):
+            if job.max_exposure:
+                table = within_cap(table, exposure, job.max_exposure, job.top)
+            table = top_of(table, job.top)
+            if remember:
+                lists.append(pair_codes(table["source"].to_numpy(), table["target"].to_numpy()))
+            for start in range(0, len(shard), writer.people_per_transaction):
+                batch, began = shard[start : start + writer.people_per_transaction], time.perf_counter()
+                changes = writer.replace(batch, table[table["source"].isin(batch)], order_only=bool(memory))
+                report.created += changes.created
+                report.updated += changes.updated
+                report.unchanged += changes.unchanged
+                report.deleted += len(changes.deleted)
+                deleted.append(changes.deleted)
+                writing += time.perf_counter() - began
+                advance(len(batch))
+    report.seconds["of which the writer"] = round(writing, 2)
+    if deleted and not job.repeat:
+        report.became_links = _became_links(graph, pd.concat(deleted))
+    if report.became_links:
+        log.info("Earlier suggestions that became links, by rank: %s", report.became_links)
+    return np.concatenate(lists)
+
+
+def _tables(database: Database, ready: Ready, parts: list[ndarray], dask: str | None) -> Iterator[pd.DataFrame]:
+    if dask:
+        from linkcast.scheduler.cluster import on_cluster
+
+        return on_cluster(dask, database, ready, parts)
+    return in_parallel(lambda people: suggestible(ready.pipeline, ready.model, people)[1], parts)
+
+
+def _became_links(graph: Graph, deleted: pd.DataFrame) -> dict[int, int]:
+    deleted, ties = deleted[deleted["target"] >= 0], graph.links.ties
+    if deleted.empty:
+        return {}
+    links = pair_codes(ties.owner(), ties.neighbour)[ties.direction & OUT > 0]
+    codes = pd.Index(pair_codes(deleted["source"].to_numpy(), deleted["target"].to_numpy()))
+    return dict(sorted(Counter(deleted["rank"][codes.isin(links)].tolist()).items()))
