@@ -1,0 +1,123 @@
+"""What the benchmarks share: a Neo4j of their own, timed commands, and the yardstick's graphs and programs."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import pandas as pd
+
+from linkcast.connector.database import Database
+from linkcast.connector.server.local import LocalServer
+
+LARGE = ["facebook-new-orleans", "github", "twitter", "lookalike-0.1"]
+SMALL = ["college-messages", "bitcoin-otc", "mathoverflow", "aminer-coauthors", "wiki-vote", "ego-facebook", "lastfm"]
+SCHEMA = ["--label", "User", "--type", "FOLLOWS"]
+
+
+@dataclass(frozen=True)
+class Finished:
+    output: str
+    seconds: float
+    megabytes: int  # Peak resident memory.
+
+    def json(self) -> Any:
+        return json.loads(self.output.splitlines()[-1])
+
+
+@dataclass(frozen=True)
+class Bench:
+    server: LocalServer
+    database: Database
+    folder: Path
+
+    def linkcast(self, *arguments: object) -> Finished:
+        """Run a command as a user would, start-up included."""
+        connection = self.server.connection
+        assert connection.password
+        environment = {key: value for key, value in os.environ.items() if not key.startswith(("NEO4J_", "LINKCAST_"))}
+        environment |= {"NEO4J_URI": connection.uri, "NEO4J_PASSWORD": connection.password.get_secret_value()}
+        return timed([sys.executable, "-m", "linkcast", *map(str, arguments)], self.folder, environment)
+
+    def quality(self, yardstick: "Yardstick", graph: str, *choice: str) -> dict[str, Any]:
+        self.linkcast("export", "suggestions.csv", *choice)
+        return yardstick.program("score.py", yardstick.folder(graph), self.folder / "suggestions.csv").json()
+
+
+@contextmanager
+def bench() -> Iterator[Bench]:
+    """A new server with a 2 GB heap, and the page cache that the peer has."""
+    with (
+        LocalServer.temporary(settings={"server.memory.pagecache.size": "3g"}) as server,
+        Database.connect(server.connection) as database,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        yield Bench(server, database, Path(folder))
+
+
+def timed(command: list[str], folder: Path | None = None, environment: dict[str, str] | None = None) -> Finished:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        output.seek(0), log.seek(0)
+        if status:
+            sys.exit(f"{' '.join(command)} failed:\n{log.read()[-3000:]}")
+        return Finished(output.read(), round(seconds, 2), usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10))
+
+
+class Yardstick:
+    """A folder with graphs/, published/, score.py, gds.py and lookalike.py."""
+
+    def __init__(self, path: str) -> None:
+        self.path = Path(path).resolve()
+        self._made = tempfile.TemporaryDirectory()
+
+    def folder(self, graph: str) -> Path:
+        if not graph.startswith("lookalike-"):
+            return self.path / "graphs" / graph
+        folder = Path(self._made.name, graph)
+        if not folder.exists():
+            folder.mkdir()
+            self.program("lookalike.py", folder / "past.csv.gz", graph.removeprefix("lookalike-"))
+        return folder
+
+    def past(self, graph: str) -> Path:
+        return self.folder(graph) / "past.csv.gz"
+
+    def flags(self, graph: str) -> list[str]:
+        file = self.folder(graph) / "about.json"
+        about = json.loads(file.read_text()) if file.exists() else {"directed": True, "timed": True}
+        return SCHEMA + ["--undirected"] * (not about["directed"]) + ["--time", "time"] * about["timed"]
+
+    def peer(self, graph: str) -> dict[str, Any]:
+        return self.program("gds.py", self.folder(graph), "plain").json()
+
+    def program(self, name: str, *arguments: object) -> Finished:
+        return timed([sys.executable, "-B", str(self.path / name), *map(str, arguments)])
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    found = argparse.ArgumentParser(description=description)
+    found.add_argument("yardstick", type=Yardstick, help=Yardstick.__doc__)
+    return found
+
+
+def tabulate(rows: Iterable[dict[str, Any]], means: Iterable[str] = ()) -> pd.DataFrame:
+    """Print each row as it comes, then the table and the geometric means of some columns."""
+    table = pd.DataFrame([print(json.dumps(row), file=sys.stderr, flush=True) or row for row in rows])
+    print(table.to_string(index=False, na_rep=""))
+    for name in means:
+        if name in table and table[name].notna().any():
+            print(f"geometric mean of {name}: {geometric_mean(table[name].dropna()):.3f}")
+    return table
