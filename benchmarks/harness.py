@@ -73,7 +73,9 @@ def timed(command: list[str], folder: Path | None = None, environment: dict[str,
         output.seek(0), log.seek(0)
         if status:
             sys.exit(f"{' '.join(command)} failed:\n{log.read()[-3000:]}")
-        return Finished(output.read(), round(seconds, 2), usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10))
+        return Finished(
+            output.read(), round(seconds, 2), usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+        )
 
 
 class Yardstick:

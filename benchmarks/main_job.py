@@ -14,7 +14,10 @@ def measure(yardstick: Yardstick, graph: str, peer: bool, again: bool) -> dict[s
         row["ranker"] = run.json()["ranker"]
         if again:
             second = here.linkcast("run", "--json")
-            row |= {"again": second.seconds, "rewritten": sum(second.json()[n] for n in ("created", "updated", "deleted"))}
+            row |= {
+                "again": second.seconds,
+                "rewritten": sum(second.json()[n] for n in ("created", "updated", "deleted")),
+            }
         if (about := yardstick.folder(graph) / "about.json").exists():
             scored, baselines = here.quality(yardstick, graph), json.loads(about.read_text())["baselines"]
             rivals = {"adamic_adar": baselines["adamic_adar"], "best": max(baselines.values()), "gds": baselines["gds"]}

@@ -24,5 +24,9 @@ class Examples:
         rows = np.sort(np.concatenate(kept))
         return self.features[:, rows].T, self.linked[rows], self.weight[rows]
 
+    def only(self, keep: ndarray) -> "Examples":
+        rows = np.flatnonzero(keep)
+        return Examples(self.features[:, rows], self.linked[rows], self.weight[rows], np.searchsorted(rows, self.start))
+
     def with_features(self, features: ndarray) -> Self:
         return replace(self, features=features)

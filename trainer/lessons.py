@@ -21,7 +21,7 @@ from linkcast.trainer.shards import shards
 
 ENOUGH_PEOPLE = 6_000  # With a hidden link.
 MOST_HOLDOUTS = 6
-VALIDATION_SHARE = 0.2
+VALIDATION_SHARE = 0.15
 IDLE_PEOPLE = 600  # Without one, for each holdout. They teach no order, but calibration needs them.
 
 

@@ -1,5 +1,6 @@
 """Score any pairs, near or far, with every feature and each member's vote."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from linkcast.connector.snapshot import Nodes, Snapshot, fingerprints
 from linkcast.cores import in_parallel
 from linkcast.trainer.contacts import pair_codes
 from linkcast.trainer.model import Model
-from linkcast.trainer.pairs import Pairs
+from linkcast.trainer.pairs import Columns, Pairs
 from linkcast.trainer.pipeline import Pipeline
 from linkcast.trainer.ranking import Scored, score_candidates
 from linkcast.trainer.rule import allowed
@@ -50,25 +51,49 @@ def locate_pairs(snapshot: Snapshot, asked: pd.DataFrame, bipartite: bool) -> tu
 
 def score_pairs(pipeline: Pipeline, model: Model, source: ndarray, target: ndarray) -> pd.DataFrame:
     """One row a pair, in the order given. `kind` says whether scores were calibrated on pairs like it."""
-    codes = pd.Index(np.unique(pair_codes(source, target)))
 
-    def of_shard(people: ndarray) -> pd.DataFrame:
-        place = pd.Index(people).get_indexer(source)
-        candidates = pipeline.propose(people, Pairs.of(people, place[place >= 0], target[place >= 0], usual=False))
-        asked = codes.get_indexer(pair_codes(candidates.source, candidates.target)) >= 0
+    def describe(candidates: Pairs, asked: ndarray) -> tuple[Pairs, pd.DataFrame]:
         scored = score_candidates(pipeline, model, candidates, keep=asked)
-        pairs = scored.pairs
-        table = details(scored).set_axis(pair_codes(pairs.source, pairs.target))
-        table.insert(0, "kind", np.where(pairs.usual, "usual", "unusual"))
-        return table[codes.get_indexer(table.index) >= 0]
+        table = details(scored)
+        table.insert(0, "kind", np.where(scored.pairs.usual, "usual", "unusual"))
+        return scored.pairs, table
 
-    table = pd.concat(in_parallel(of_shard, shards(pipeline.graph, np.unique(source))))
-    table = table.loc[pair_codes(source, target)].reset_index(drop=True)
+    table = _for_pairs(pipeline, source, target, describe)
     table.loc[~allowed(pipeline.proposer.rule, source, target), "kind"] = "excluded"
     ids = pipeline.graph.nodes.ids
     table.loc[(ids[source] < 0) | (ids[target] < 0), "kind"] = "unknown"
     table.insert(1, "calibrated", (table["kind"] == "usual") & model.calibrated)
     return table
+
+
+def features_of(pipeline: Pipeline, source: ndarray, target: ndarray) -> Columns:
+    def describe(candidates: Pairs, asked: ndarray) -> tuple[Pairs, pd.DataFrame]:
+        pairs = pipeline.complete(candidates.rows(asked))
+        return pairs, pd.DataFrame(pairs.columns)
+
+    if not len(source):
+        return {}
+    return {str(name): values.to_numpy() for name, values in _for_pairs(pipeline, source, target, describe).items()}
+
+
+def _for_pairs(
+    pipeline: Pipeline,
+    source: ndarray,
+    target: ndarray,
+    describe: Callable[[Pairs, ndarray], tuple[Pairs, pd.DataFrame]],
+) -> pd.DataFrame:
+    """Put the pairs among their sources' own candidates, which some features compare them with, and describe them."""
+    codes = pd.Index(np.unique(pair_codes(source, target)))
+
+    def of_shard(people: ndarray) -> pd.DataFrame:
+        place = pd.Index(people).get_indexer(source)
+        candidates = pipeline.propose(people, Pairs.of(people, place[place >= 0], target[place >= 0], usual=False))
+        pairs, table = describe(candidates, codes.get_indexer(pair_codes(candidates.source, candidates.target)) >= 0)
+        table = table.set_axis(pair_codes(pairs.source, pairs.target))
+        return table[codes.get_indexer(table.index) >= 0]
+
+    table = pd.concat(in_parallel(of_shard, shards(pipeline.graph, np.unique(source))))
+    return table.loc[pair_codes(source, target)].reset_index(drop=True)
 
 
 def details(scored: Scored) -> pd.DataFrame:

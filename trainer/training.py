@@ -28,7 +28,7 @@ from linkcast.trainer.scaling import Scaler
 TRAINING_PAIRS = 60_000
 EPOCHS, HID = 5, (32,)
 FEWEST_LINKS = {"training": 60, "validation": 20}  # Hidden links, and as many other pairs, among the shortlists.
-# Name: module with `examples(lessons, lists, scaler, job)`. The plain holdout needs none.
+# Name: module with `examples_for(examples, pairs, graph)`. The plain holdout needs none.
 STRATEGIES = {"positive_unlabelled": "linkcast.trainer.positive_unlabelled"}
 
 
@@ -99,7 +99,8 @@ def _fit_ensemble(
     scaler = Scaler.fit(training.pairs.columns)
     examples = _examples(training, scaler, job)
     if job.model.strategy in STRATEGIES:
-        examples = import_module(STRATEGIES[job.model.strategy]).reliable(examples, lessons, job)
+        oldest = lessons[-1].pipeline.graph  # With times, it has none of the links that any lesson hides.
+        examples = import_module(STRATEGIES[job.model.strategy]).examples_for(examples, training.pairs, oldest)
     members = Members.fit(examples, job.model)
 
     pairs, linked = validation.pairs, validation.linked

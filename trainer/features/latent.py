@@ -4,17 +4,15 @@ Only those landmarks' factors are kept. Anyone's own follow from their links to 
 """
 
 import numpy as np
-import pandas as pd
-import scipy.sparse as sp
 from numpy import ndarray
 
-from linkcast.trainer.adjacency import OUT
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.features.family import Context, Family
+from linkcast.trainer.features.landmarks import damping, links_to, most_followed, places
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.pairs import Columns, Pairs
 
-LANDMARKS, RANK, COARSE_RANK = 4096, 32, 16
+LANDMARKS, RANK, COARSE_RANK = 4096, 64, 16
 
 
 class Latent(Family):
@@ -22,10 +20,9 @@ class Latent(Family):
 
     @staticmethod
     def summarise(graph: Graph) -> dict[str, ndarray]:
-        followers = graph.links.followers
-        landmarks = np.sort(np.argsort(-followers, kind="stable")[: min(LANDMARKS, np.count_nonzero(followers))])
-        weight = _damping(followers[landmarks])
-        links = _links_to(graph, landmarks, weight)
+        landmarks = most_followed(graph, LANDMARKS)
+        weight = damping(graph.links.followers[landmarks])
+        links = links_to(graph, places(graph, graph.nodes.fingerprint[landmarks]), weight)
         factors, size = np.zeros((len(landmarks), RANK), np.float32), np.zeros(RANK, np.float32)
         if len(landmarks):
             # Subspace iteration on the landmarks' side alone, which stays small however many people there are.
@@ -41,10 +38,9 @@ class Latent(Family):
 
     def __init__(self, context: Context) -> None:
         graph, summary = context.graph, context.summary
-        at = pd.Index(summary["landmarks"]).get_indexer(graph.nodes.fingerprint)
-        landmarks = np.flatnonzero(at >= 0)
-        self._row, self._factors = at, np.vstack([summary["factors"], np.zeros((1, RANK), np.float32)])
-        self._taste = _links_to(graph, landmarks, summary["weight"][at[landmarks]]) @ self._factors[at[landmarks]]
+        self._row = places(graph, summary["landmarks"])
+        self._factors = summary["factors"]
+        self._taste = links_to(graph, self._row, summary["weight"]) @ self._factors
         self._taste_length = np.linalg.norm(self._taste, axis=1) + 1e-6
         self._appeal = self._factors * summary["size"]
         self._appeal /= np.linalg.norm(self._appeal, axis=1, keepdims=True) + 1e-6
@@ -61,20 +57,6 @@ class Latent(Family):
         }
 
 
-def _damping(degree: ndarray) -> ndarray:
-    return (degree + 3) ** np.float32(-0.35)
-
-
-def _links_to(graph: Graph, landmarks: ndarray, weight: ndarray) -> sp.csr_array:
-    ties = graph.links.ties
-    column = np.full(ties.size, -1, np.int32)
-    column[landmarks] = np.arange(len(landmarks))
-    entries = np.flatnonzero((column[ties.neighbour] >= 0) & (ties.direction & OUT > 0))
-    start, columns = np.searchsorted(entries, ties.start), column[ties.neighbour[entries]]
-    values = np.repeat(_damping(graph.links.followees), np.diff(start)) * weight[columns]
-    return sp.csr_array((values, columns, start), shape=(ties.size, len(landmarks)))
-
-
 @compiled
 def _products(
     source: ndarray, target: ndarray, taste: ndarray, row: ndarray, factors: ndarray, appeal: ndarray
@@ -84,10 +66,10 @@ def _products(
         a, b = source[pair], target[pair]
         landmark = row[b]
         coarse = fine = cosine = alike = np.float32(0)
-        for k in range(RANK):
+        for k in range(taste.shape[1]):
             alike += taste[a, k] * taste[b, k]
         if landmark >= 0:
-            for k in range(RANK):
+            for k in range(taste.shape[1]):
                 fine += taste[a, k] * factors[landmark, k]
                 cosine += taste[a, k] * appeal[landmark, k]
                 if k == COARSE_RANK - 1:

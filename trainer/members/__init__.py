@@ -19,6 +19,15 @@ MEMBERS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "network_1": ("listwise", "network", {"hidden": (32,)}),
     "network_2": ("listwise", "network", {"hidden": (32, 16)}),
     "boosting": ("trees", "boosting", {}),
+    "descent_1": ("pointwise", "gradient_descent", {"hidden": (32,)}),
+    "descent_2": ("pointwise", "gradient_descent", {"hidden": (32, 16)}),
+    "marquardt_1": ("pointwise", "levenberg_marquardt", {"hidden": (6,)}),
+    "marquardt_2": ("pointwise", "levenberg_marquardt", {"hidden": (6, 4)}),
+    "marquardt_3": ("pointwise", "levenberg_marquardt", {"hidden": (6, 4, 3)}),
+    "knn": ("classifiers", "neighbours", {}),
+    "naive_bayes": ("classifiers", "naive_bayes", {}),
+    "rbf_svm": ("classifiers", "rbf_svm", {}),
+    "bagging": ("classifiers", "bagging", {}),
 }
 
 

@@ -1,0 +1,49 @@
+import networkx as nx
+import numpy as np
+import pytest
+from graphs import create, read
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkcast.trainer.candidates import Proposer
+from linkcast.trainer.graph import Graph
+from linkcast.trainer.holdout import hide
+from linkcast.trainer.pairs import Pairs
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_walks_equal_matrix_products_where_nothing_is_pruned(database, seed):
+    create(database, "FOLLOWS", nx.gnm_random_graph(25, 70, seed, directed=True).edges)
+    graph = Graph(*read(database))
+    out, either = graph.links.ties.matrix(1).toarray(), graph.links.ties.matrix().toarray()
+    step = either / either.sum(axis=1, keepdims=True)
+    two = either @ step
+    pairs = Proposer(graph).propose(np.arange(len(out)))
+    assert not out[pairs.source, pairs.target].any()
+    assert pairs["walk"] == pytest.approx(two[pairs.source, pairs.target], rel=1e-5)
+    np.fill_diagonal(two, 0)
+    assert pairs["walk3"] == pytest.approx((two @ step)[pairs.source, pairs.target], rel=1e-5)
+    out_in = out / np.sqrt(np.maximum(out.sum(axis=0), 1)) @ out.T
+    assert pairs["walk_out_in"] == pytest.approx(out_in[pairs.source, pairs.target], rel=1e-5)
+    assert pairs["tie_in"].sum() == ((out.T > 0) & (out == 0)).sum()
+
+
+def test_a_holdout_hides_whole_pairs_and_never_splits_equal_times(database):
+    rows = [(a, b, {"since": 2000 + (a + b) % 9}) for a, b in nx.gnm_random_graph(40, 200, 0).edges]
+    create(database, "FOLLOWS", rows + [(b, a, {"since": 2008}) for a, b, _ in rows[:50]])
+    snapshot, job = read(database, undirected=True, time="since")
+    holdout = hide(snapshot, job)
+    assert holdout.window[0] == holdout.window[1] > holdout.visible.links.time.max()
+    assert len(holdout.hidden) == 2 * sum(row[2]["since"] == 2008 for row in rows)
+
+
+@given(st.lists(st.lists(st.integers(-3, 3), max_size=8), min_size=1, max_size=5), st.integers(0, 9))
+def test_ranks_follow_values_and_then_targets(lists, most):
+    place = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+    pairs = Pairs.of(np.arange(len(lists)), place, np.arange(len(place))[::-1])
+    expected = [
+        min(sorted(range(len(values)), key=lambda at: (-values[at], -at)).index(row), most)
+        for values in lists
+        for row in range(len(values))
+    ]
+    assert pairs.rank(np.array([value for values in lists for value in values]), most).tolist() == expected

@@ -1,0 +1,36 @@
+import pytest
+from graphs import contents, create, small_world
+
+
+def test_live_scores_agree_with_a_run_and_serve_newcomers(database, job):
+    linkcast = job(time="since", evidence=[{"type": "MESSAGED"}, {"type": "JOINED", "label": "Group"}])
+    linkcast.load(small_world(500, 4000))
+    job(type="MESSAGED").load(small_world(500, 500, seed=1))
+    create(database, "JOINED", [(key, key // 20) for key in range(500)], "User", "Group")
+    linkcast.run()
+    agreement = [
+        len({*linkcast.suggest(key)["target"]} & {*linkcast.suggest(key, live=True)["target"]}) for key in range(8)
+    ]
+    assert sum(agreement) / len(agreement) >= 8
+
+    database.write("CREATE (:User {id: 900})")
+    create(database, "FOLLOWS", [(901, 1), (901, 2), (3, 901)])
+    before = contents(database)
+    assert linkcast.suggest(900).empty
+    assert linkcast.suggest(900, live=True)["reason"].tolist() == ["popular"] * 10
+    assert linkcast.suggest("901", live=True).set_index("target")["reason"][3] == "follows_you"
+    assert contents(database) == before
+
+
+def test_live_scores_through_papers(database, job):
+    follows = small_world(50, 150)
+    create(
+        database,
+        "WROTE",
+        [(a, p) for p, pair in enumerate(follows.to_numpy()[:, :2].tolist()) for a in pair],
+        "User",
+        "Paper",
+    )
+    linkcast = job(type="WROTE", through="Paper")
+    linkcast.run()
+    assert linkcast.suggest(1, live=True)["score"].tolist() == pytest.approx(linkcast.suggest(1)["score"].tolist())
