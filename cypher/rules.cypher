@@ -57,10 +57,10 @@ CALL ({{ a }}) { MATCH ({{ a }})-[x]-(z) WHERE {{ bars(job, a, "x", job.repeat) 
 {% macro may_suggest(job, a, b, collected=false) -%}
 {{ visible_to(job, a, b) }}
   AND NOT {% if collected %}id({{ b }}) IN barred{% else %}EXISTS { MATCH ({{ a }})-[x]-({{ b }}) WHERE {{ bars(job, a, "x", job.repeat) }} }{% endif %}
-{%- if job.through and (job.where or not job.repeat) +%}
+{%- if job.through and not job.repeat +%}
   AND NOT EXISTS {
-    MATCH ({{ a }})-[x:{{ job.type }}]-(p:{{ job.through }})
-    WHERE EXISTS { MATCH ({{ b }})-[y:{{ job.type }}]-(p){% if job.repeat %} WHERE NOT ({{ passes("x", job.where) }} AND {{ passes("y", job.where) }}){% endif %} }
+    MATCH ({{ a }})-[:{{ job.type }}]-(p:{{ job.through }})
+    WHERE EXISTS { MATCH ({{ b }})-[:{{ job.type }}]-(p) }
   }{% endif %}
 {%- endmacro %}
 

@@ -12,7 +12,8 @@ WITH * WHERE size(targets) > 0
 {{ rules.collect_barred(job, "a") }}
 UNWIND range(0, size(targets) - 1) AS i
 WITH *, suggestions[i] AS s, targets[i] AS b
+WITH *, {{ rules.may_suggest(job, "a", "b", collected=true) }} AS allowed
 RETURN collect(id(s)) AS id, collect(wanted) AS source, collect(id(b)) AS target,
   collect(coalesce(s.score, -1)) AS score, collect(coalesce(s.rank, -1)) AS rank, collect(coalesce(s.votes, -1)) AS votes,
   collect(coalesce(s.reason, '')) AS reason, collect(coalesce(s.mutual, -1)) AS mutual,
-  collect(coalesce({{ rules.may_suggest(job, "a", "b", collected=true) }}, false)) AS allowed
+  collect(coalesce(allowed, false)) AS allowed

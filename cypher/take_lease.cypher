@@ -6,7 +6,8 @@ MATCH (job:LinkcastJob {name: $name})
 WITH job ORDER BY job.created, id(job)
 SET job.lock = true
 REMOVE job.lock
-WITH collect(job) AS records, datetime.realtime() AS now
+WITH collect(job) AS records
+WITH records, datetime.realtime() AS now
 WITH records, now, [job IN records WHERE job.holder <> $holder AND job.lease_until > now] AS held
 CALL (*) {
   WITH *, records[0] AS job WHERE size(held) = 0 AND job IS NOT NULL

@@ -164,6 +164,8 @@ class Job(Section, frozen=True):
             raise ValueError("links to another label are directed: drop undirected and through")
         if self.repeat and not self.time:
             raise ValueError("repeat needs time, to tell a later contact from the first")
+        if self.repeat and self.through and self.where:
+            raise ValueError("repeat, through and where cannot all be set")
         if self.min_votes > len(self.model.members):
             raise ValueError(f"min_votes is above the number of members, {len(self.model.members)}")
         if {self.type, *self.ignore, *(e.type for e in self.evidence), *(e.via for e in self.evidence)} & OWN_TYPES:

@@ -19,8 +19,8 @@ from linkcast.trainer.pairs import Pairs
 from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.shards import shards
 
-ENOUGH_PEOPLE = 6_000  # With a hidden link.
-MOST_HOLDOUTS = 6
+ENOUGH_PEOPLE = 8_000  # With a hidden link.
+MOST_HOLDOUTS = 8
 VALIDATION_SHARE = 0.15
 IDLE_PEOPLE = 600  # Without one, for each holdout. They teach no order, but calibration needs them.
 

@@ -6,6 +6,7 @@ Each maps a matrix of [feature, row] to margins: the larger, the likelier the li
 import base64
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy import ndarray
@@ -102,7 +103,10 @@ class Estimator(Stored, frozen=True):
     def fitted(self) -> Any:
         import skops.io
 
-        fitted = skops.io.loads(base64.b64decode(self.dump), trusted=_TREE_TYPES)
+        try:
+            fitted = skops.io.loads(base64.b64decode(self.dump), trusted=_TREE_TYPES)
+        except BadZipFile as error:
+            raise ValueError("the estimator is not one that skops wrote") from error
         _check_trees(fitted, getattr(fitted, "n_features_in_", 0), set())
         return fitted
 

@@ -60,7 +60,8 @@ def test_what_comes_after_the_cut_changes_no_feature(database, kind):
     for seed in (1, 2):
         database.write("MATCH ()-[r]->() WHERE r.since > $cut DELETE r", cut=10**9 + CUT)
         later = np.random.default_rng(seed).permutation(past).tolist()
-        new = [(a, b) for (a, _), (_, b) in zip(later, past, strict=True)][:25]
+        mixed = {(a, b) for (a, _), (_, b) in zip(later, past, strict=True) if a != b}
+        new = sorted(pair for pair in mixed if list(pair) not in past and [*pair[::-1]] not in past)[::4][:20]
         create(database, "FOLLOWS", dated(new + later[:10], [CUT + 1] * 99), "User", thing)
         create(database, "MESSAGED", dated(new, range(CUT + 1, 2 * CUT)))
         create(database, "JOINED", dated([(a, b % 7) for a, b in new], range(CUT + 1, 2 * CUT)), "User", "Group")

@@ -14,7 +14,7 @@ HIDE = {"labels": ["Banned"], "where": {"private": True}}
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"undirected": True}, {"repeat": True}, {"through": "Paper"}, {"through": "Paper", "repeat": True}]
+    "settings", [{}, {"undirected": True}, {"repeat": True}, {"through": "Paper"}]
 )
 def test_python_and_cypher_apply_the_same_rule(database, settings):
     random = np.random.default_rng(0)

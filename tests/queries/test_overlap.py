@@ -51,7 +51,7 @@ def from_sets(links, a, b, undirected):
         }
     if not undirected:
         expected |= {"paths_forward": len(out[a] & into[b]), "paths_backward": len(into[a] & out[b])}
-        expected["reverse_link"] = b in into[a]
+        expected["reverse_link"] = int(b in into[a])
     return expected
 
 
