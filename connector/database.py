@@ -19,6 +19,13 @@ Result = TypeVar("Result")
 VANISHED_RETRIES = 8
 
 
+class _QuietList(list[Any]):
+    """The driver formats every parameter for its debug log, even with that off, which takes longer than sending it."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} values>"
+
+
 class Transaction:
     """Runs queries inside one managed transaction."""
 
@@ -26,7 +33,8 @@ class Transaction:
         self._managed = managed
 
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
-        return list(self._managed.run(query, parameters))
+        quiet = {name: _QuietList(value) if type(value) is list else value for name, value in parameters.items()}
+        return list(self._managed.run(query, quiet))
 
 
 class Database:

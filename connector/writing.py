@@ -10,11 +10,12 @@ from numpy import ndarray
 from linkcast.config import Job
 from linkcast.connector.database import Database, Row, Transaction
 from linkcast.connector.lease import Lease
+from linkcast.connector.schema import count_relationships
 from linkcast.connector.snapshot import Nodes
 from linkcast.cypher import render
 from linkcast.progress import checkpoint
 
-ROWS_PER_TRANSACTION = 10_000
+ROWS_PER_TRANSACTION = 5_000  # An app that writes to one of these nodes waits for the commit.
 VALUES = ("score", "rank", "votes", "reason", "mutual")
 _TYPES = {"id": np.int64, "source": np.int64, "target": np.int64, "score": float, "reason": object, "allowed": bool}
 
@@ -34,6 +35,8 @@ class Writer:
         self._database, self._job, self._nodes, self._lease = database, job, nodes, lease
         self._stored, self._create = (render(name, job=job) for name in ("stored_suggestions", "create_suggestions"))
         self._update, self._delete = (render(f"{verb}_suggestions", name=job.name) for verb in ("update", "delete"))
+        # Under the lease nobody else adds this job's suggestions, so a first run need not look for any.
+        self.started_empty = not count_relationships(database, ["SUGGESTED"], ())["SUGGESTED"][0]
 
     @property
     def people_per_transaction(self) -> int:
@@ -71,6 +74,8 @@ class Writer:
         return self._lease.transact(work) if self._lease else self._database.transact(work, writes=False)
 
     def _read(self, transaction: Transaction, people: ndarray) -> pd.DataFrame:
+        if self.started_empty:
+            return as_table({name: [] for name in (*_TYPES, *VALUES)})
         stored = as_table(transaction.run(self._stored, ids=self._nodes.ids[people].tolist())[0])
         return stored.assign(**{end: self._nodes.locate(stored[end].to_numpy()) for end in ("source", "target")})
 
@@ -86,7 +91,7 @@ class Writer:
         }
 
 
-def as_table(stored: Row) -> pd.DataFrame:
+def as_table(stored: Row | dict[str, list[Any]]) -> pd.DataFrame:
     """The columns of stored_suggestions.cypher."""
     return pd.DataFrame({name: np.array(values, _TYPES.get(name, np.int64)) for name, values in stored.items()})
 

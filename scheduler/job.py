@@ -58,9 +58,9 @@ class Runner:
                 _store(lease, ready)
             if memory and not memory.follows(model, records.read_runs(database, job.name, 1)):
                 memory = None
-            lists = serve(database, ready, lease, report, memory, self.remember, self.dask)
             if not memory or memory.lost_people(snapshot.nodes):
                 report.deleted += sweep(database, job.name, lease, job)
+            lists = serve(database, ready, lease, report, memory, self.remember, self.dask)
             report.outcome, report.finished = "planned" if dry_run else "succeeded", datetime.now(UTC)
         if self.remember and not dry_run:
             self._memory = Memory.of(ready, lists, report)

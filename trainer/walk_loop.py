@@ -30,7 +30,7 @@ class Picks(NamedTuple):
 
     column: ndarray
     quota: ndarray
-    weight: ndarray  # [node, way]
+    weight: ndarray  # [node, way], from 0 to 1.
 
 
 class Plan(NamedTuple):
@@ -143,6 +143,8 @@ def _pick(
         size = 0
         floor = np.float32(0)
         for place in range(count):
+            if sums[place, column] <= floor:  # No weight is above one, so most nodes need not be looked up.
+                continue
             node = np.uint32(touched[place])
             value = sums[place, column] * picks.weight[node, way]
             if value <= floor or taken[place] or node == person or (ruled and not allows(rule, person, node)):

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help answers at once."""
 
+import gc
 import os
 import sys
 
@@ -40,8 +41,11 @@ def main() -> None:
     # Idle OpenMP and BLAS threads spin, on cores that Neo4j or another shard could use.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    gc.set_threshold(200_000)  # Importing the libraries makes many objects and no garbage; this saves a second.
     try:
         app(prog_name="linkcast")
     except LinkcastError as error:
         console.fail(str(error))
         sys.exit(error.exit_code)
+    finally:
+        gc.freeze()  # Nor is there any need to collect on the way out.
