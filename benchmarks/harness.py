@@ -16,6 +16,7 @@ from typing import Any
 
 import pandas as pd
 
+from linkcast.config_writing import toml
 from linkcast.connector.database import Database
 from linkcast.connector.server.local import LocalServer
 
@@ -47,6 +48,11 @@ class Bench:
         environment = {key: value for key, value in os.environ.items() if not key.startswith(("NEO4J_", "LINKCAST_"))}
         environment |= {"NEO4J_URI": connection.uri, "NEO4J_PASSWORD": connection.password.get_secret_value()}
         return timed([sys.executable, "-m", "linkcast", *map(str, arguments)], self.folder, environment)
+
+    def configure(self, **settings: object) -> None:
+        (self.folder / "linkcast.toml").write_text(
+            "".join(f"{name} = {toml(value)}\n" for name, value in settings.items())
+        )
 
     def quality(self, yardstick: "Yardstick", graph: str, *choice: str) -> dict[str, Any]:
         self.linkcast("export", "suggestions.csv", *choice)

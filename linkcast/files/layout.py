@@ -82,7 +82,9 @@ def _separator(lines: list[str]) -> str:
         agreeing[name] = sum(count for width, count in widths.items() if width > 1)
     # Names and titles have spaces in them, so a space separates only where nothing else does.
     found = [name for name, count in agreeing.items() if name != "space" and count >= len(lines) / 2]
-    if not found or all(re.fullmatch(r"[^\s,]+\s+[^\s,]+(\s+\S+)+\s*", line) for line in lines) and found == ["comma"]:
+    if not found or (
+        all(re.fullmatch(r"[^\s,]+\s+[^\s,]+(\s+\S+)+\s*", line) for line in lines) and found == ["comma"]
+    ):
         return " "
     found = [name for name in found if agreeing[name] == max(agreeing[other] for other in found)]
     decimal_commas = all(not re.search(r"(?<!\d),|,(?!\d)", line) for line in lines)

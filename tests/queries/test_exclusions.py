@@ -13,9 +13,7 @@ from linkcast.trainer.rule import allowed, rule_of
 HIDE = {"labels": ["Banned"], "where": {"private": True}}
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"undirected": True}, {"repeat": True}, {"through": "Paper"}]
-)
+@pytest.mark.parametrize("settings", [{}, {"undirected": True}, {"repeat": True}, {"through": "Paper"}])
 def test_python_and_cypher_apply_the_same_rule(database, settings):
     random = np.random.default_rng(0)
     rows = [(a, b, {"ok": bool(ok), "since": 1}) for a, b, ok in random.integers([16, 16, 4], size=(50, 3)).tolist()]
