@@ -9,7 +9,6 @@ from harness import SCHEMA, Bench, Yardstick, bench, parser, tabulate
 from sklearn.metrics import roc_auc_score
 
 from linkcast import Linkcast
-from linkcast.config import DEFAULT_MEMBERS
 
 CITESEER = {"common_neighbours": 28.34, "adamic_adar": 29.37, "resource_allocation": 27.61}  # Li et al. 2023
 SEAL = {"usair": (95.1, 96.6), "pb": (92.4, 94.7), "yeast": (89.4, 97.9), "power": (58.8, 87.6)}  # Zhang and Chen 2018
@@ -45,7 +44,6 @@ def seal(here: Bench, yardstick: Yardstick, splits: int) -> Iterator[dict[str, A
             truth = np.arange(len(scored)) < held.sum()
             model = {
                 "features": ["distance", "proximity", "aggregates"],
-                "members": DEFAULT_MEMBERS[::-1],
                 "seed": split,
             }
             paper = Linkcast(here.database.driver, label=graph, model=model, **schema).evaluate("paper")

@@ -51,6 +51,8 @@ class Database:
         """With another's `bookmarks`, a cluster's replica answers only once it has that one's writes."""
         if "@" in connection.uri:
             raise ConfigError("NEO4J_URI holds a user name or password. Use NEO4J_USERNAME and NEO4J_PASSWORD.")
+        if not connection.uri.startswith(("neo4j", "bolt")):
+            raise ConfigError("NEO4J_URI should look like neo4j://host:7687 or bolt://host:7687.")
         password = connection.password
         try:
             driver = neo4j.GraphDatabase.driver(

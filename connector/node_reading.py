@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from linkcast.config import Job
+from linkcast.config import Job, Within
 from linkcast.connector.database import Database
 from linkcast.connector.paging import node_ids, pages
 from linkcast.connector.schema import listing, no_such_property, sample_properties
@@ -63,8 +63,21 @@ def _read_label(
         examples = listing(map(repr, table["keys"][repeated].unique()[:5]))
         raise DataError(f"{label}.{key} is not unique: {repeated.sum():,} nodes repeat a key, such as {examples}.")
     if job.within:
+        _check_tenant_names(table, job.within)
         table["fingerprint"] += scramble(fingerprints([str(name) for name in table["tenant_names"]]))
     return table
+
+
+def _check_tenant_names(table: pd.DataFrame, within: Within) -> None:
+    """Reads find a tenant by its name, so each needs one of its own."""
+    tenants = table.drop_duplicates("tenants")
+    names = tenants["tenant_names"].map(str)
+    if within.path and (names == "").any():
+        raise DataError(
+            f"Some {within.label} nodes have no {within.property!r}. Set within.property to what names them."
+        )
+    if names.duplicated().any():
+        raise DataError(f"Different tenants share the {within.property} {names[names.duplicated()].iloc[0]!r}.")
 
 
 def _nobody(database: Database, job: Job, label: str, key: str) -> DataError:

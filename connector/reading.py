@@ -21,6 +21,9 @@ def read_snapshot(database: Database, job: Job) -> Snapshot:
     """`job` must be resolved."""
     findings: dict[str, int] = {}
     nodes = read_nodes(database, job, findings)
+    some_skipped = bool(findings)
+    if nodes.hidden.any():
+        findings["nodes hidden, which are never suggested"] = int(nodes.hidden.sum())
     types = [type for type in Names.read(database).types if type != "SUGGESTED"]
     counts = count_relationships(database, types, (job.label, job.target_label))
 
@@ -33,9 +36,9 @@ def read_snapshot(database: Database, job: Job) -> Snapshot:
 
     # Where others use the type too, the relationships that reach our nodes must be known, to be stepped over.
     total, leaving, _ = counts.get(job.type, (0, 0, 0))
-    links = read(Pattern.of_links(job), either=bool(findings) or leaving != total, checked=True)
+    links = read(Pattern.of_links(job), either=some_skipped or leaving != total, checked=True)
 
-    evidence = {}
+    evidence, bars = {}, {}
     for spec in job.evidence:
         if spec.property:
             evidence[spec.describe()] = read_property(database, spec.property, nodes.ids)
@@ -45,13 +48,16 @@ def read_snapshot(database: Database, job: Job) -> Snapshot:
             raise DataError(f"{spec.type} does not lead to {job.label} nodes. Give the evidence the label it leads to.")
         found = read(pattern, checked=True)
         evidence[spec.describe()] = found.rows[found.passes]
+        if spec in job.barring_evidence:
+            bars[f"filtered-out {spec.type}"] = found.rows[~found.passes]
 
+    named = {*job.harmless_types, *(spec.type for spec in job.barring_evidence)}
     barring = [
         type
         for type, (_, leaving, reaching) in counts.items()
-        if leaving and reaching and type not in job.harmless_types and (type != job.type or job.through)
+        if leaving and reaching and type not in named and (type != job.type or job.through)
     ]
-    bars = {type: read(Pattern(type)).rows for type in barring}
+    bars |= {type: read(Pattern(type)).rows for type in barring}
     snapshot = assemble(job, nodes, links, evidence, bars, read(SHOWN).rows, findings)
     if not len(snapshot.links) and not job.allow_empty:
         end = job.through or job.target_label

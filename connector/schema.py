@@ -6,6 +6,7 @@ from typing import Self
 
 from linkcast.config import OWN_TYPES, Evidence, Job
 from linkcast.connector.database import Database, Row
+from linkcast.connector.values import looks_like_time
 from linkcast.cypher import render
 from linkcast.errors import DatabaseError, DataError
 from linkcast.progress import log
@@ -34,6 +35,7 @@ def resolve(database: Database, job: Job, earlier: Job | None = None) -> Job:
     names = Names.read(database)
     if not job.allow_empty:
         _check_names(database, job, names, earlier)
+    _check_hidden_values(database, job)
     indexes = read_indexes(database)
     tenant = job.within.property if job.within and not job.within.path else None
     keys = {job.label: job.key or default_key(indexes, job.label, tenant)}
@@ -101,7 +103,7 @@ def _check_names(database: Database, job: Job, names: Names, earlier: Job | None
 
 
 def _side_names(job: Job) -> tuple[set[str], set[str], set[str]]:
-    labels = {*job.hide.labels, *(spec.label for spec in job.evidence), job.within and job.within.label}
+    labels = {*job.hide.labels, *(spec.label for spec in job.evidence), job.within.label if job.within else None}
     types = {type for spec in job.evidence for type in (spec.type, spec.via)} | {
         *(job.within.path if job.within else ())
     }
@@ -110,8 +112,21 @@ def _side_names(job: Job) -> tuple[set[str], set[str], set[str]]:
 
 
 def _with_time(database: Database, spec: Evidence, job: Job) -> Evidence:
-    """Evidence that is dated like the links is read with its dates, or a holdout would leak what came later."""
+    """Evidence that has one time is read with its dates, or a holdout would leak what came later."""
     if spec.time or not spec.type or not job.time:
         return spec
-    dated = spec.via == job.type or job.time in sample_properties(database, type=spec.via or spec.type)
-    return spec.model_copy(update={"time": job.time}) if dated else spec
+    sample = sample_properties(database, type=spec.via or spec.type)
+    times = [name for name, row in sample.items() if looks_like_time(name, row["values"])]
+    if spec.via == job.type or job.time in sample:
+        times = [job.time]
+    return spec.model_copy(update={"time": times[0]}) if len(times) == 1 else spec
+
+
+def _check_hidden_values(database: Database, job: Job) -> None:
+    """A value that differs from a stored one only in case or type would hide nobody, and is surely a slip."""
+    sample = sample_properties(database, job.target_label) if job.hide.where else {}
+    for name in job.hide.where.keys() & sample.keys():
+        wanted = job.hide.where[name]
+        for stored in sample[name]["values"]:
+            if stored not in wanted and str(stored).lower() in [str(value).lower() for value in wanted]:
+                raise DataError(f"hide.where has {name} = {list(wanted)}, which misses the stored value {stored!r}.")

@@ -6,7 +6,7 @@ Every tie and every sample follows those orders, so results do not depend on Neo
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -75,9 +75,10 @@ class Relation:
 
     @classmethod
     def union(cls, parts: list[Self]) -> Self:
-        return replace(
-            parts[0], **{name: np.concatenate([getattr(p, name) for p in parts]) for name in _RELATION_COLUMNS}
-        )
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(p, name) for p in parts]) for name in _RELATION_COLUMNS
+        }
+        return replace(parts[0], **columns)
 
     @classmethod
     def of(cls, source: ndarray, target: ndarray, to_things: bool = False) -> Self:
@@ -87,7 +88,7 @@ class Relation:
 
     def newest_first(self, nodes: Nodes) -> Self:
         other_end = self.source if self.to_things else self.target
-        by_ends = np.argsort(nodes.pair_hash(self.source, other_end, ordered=False))
+        by_ends = np.argsort(nodes.pair_hash(self.source, other_end, ordered=False) + (self.source > other_end))
         return self[by_ends[np.argsort(-self.time[by_ends], kind="stable")]]
 
 

@@ -7,13 +7,12 @@ from typing import Any
 from linkcast.config import OWN_TYPES
 from linkcast.connector.database import Database, Row
 from linkcast.connector.schema import OWN_LABELS, Names, count_relationships, read_indexes, sample_properties
-from linkcast.connector.values import to_numbers
+from linkcast.connector.values import looks_like_time
 from linkcast.cypher import render
 from linkcast.errors import DataError
 
 _LINK = re.compile(r"friend|follow|know|connect|contact", re.I)
 _BAR = re.compile(r"block|mute|ban|report|request|pending|dismiss|ignore|unfollow|unfriend|former|hid|reject", re.I)
-_TIME = re.compile(r"time|date|since|created|year|when|(?:_a|A)t$|^at$|^ts$", re.I)
 _STATUS = re.compile(r"status|state|accepted|confirmed|approved|pending|active", re.I)
 _GOOD = re.compile(r"accept|confirm|approv|^active|^friend|^ok$|^verified", re.I)
 _TENANT = re.compile(r"tenant|^org|workspace|company|realm", re.I)
@@ -87,7 +86,7 @@ def survey(database: Database, label: str | None = None, type: str | None = None
 
 
 def _read_link_properties(found: Survey, properties: dict[str, Row]) -> None:
-    times = [name for name, row in properties.items() if _is_time(name, row["values"])]
+    times = [name for name, row in properties.items() if looks_like_time(name, row["values"])]
     if times:
         best = max(times, key=lambda name: properties[name]["share"])
         found.propose(
@@ -139,13 +138,3 @@ def _key(properties: dict[str, Row], indexes: list[Row], label: str, tenant: str
         return "id" if "id" in unique else min(unique), f"Unique by constraint: {', '.join(unique)}."
     best = max(properties, key=lambda n: (n == "id", properties[n]["variety"], n.lower().endswith("id")), default="id")
     return best, "No constraint makes a property unique; this one looks the most like a key."
-
-
-def _is_time(name: str, values: list[Any]) -> bool:
-    if all(hasattr(value, "year") for value in values):
-        return True
-    try:
-        to_numbers(values, name, dates=True)
-    except DataError:
-        return False
-    return bool(_TIME.search(name)) and not any(isinstance(value, bool) for value in values)

@@ -1,5 +1,6 @@
 """Times and weights as users store them, turned into numbers."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy import ndarray
 
 from linkcast.errors import DataError
 
+_TIME = re.compile(r"time|date|since|created|year|when|(?:_a|A)t$|^at$|^ts$", re.I)
 YEARS = (1000, 3000)
 _SECONDS_END = 1e11  # As seconds the year 5138; as milliseconds 1973.
 
@@ -44,3 +46,13 @@ def to_seconds(numbers: ndarray) -> ndarray:
     if is_year.any() and not is_counter.any():
         times[is_year] = (times[is_year] - 1970).astype("datetime64[Y]").astype("datetime64[s]").astype(float)
     return np.where(np.isnan(times), -np.inf, times)
+
+
+def looks_like_time(name: str, values: list[Any]) -> bool:
+    if all(hasattr(value, "year") for value in values):
+        return True
+    try:
+        to_numbers(values, name, dates=True)
+    except DataError:
+        return False
+    return bool(_TIME.search(name)) and not any(isinstance(value, bool) for value in values)

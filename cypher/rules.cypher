@@ -13,7 +13,8 @@
 
 {# The tenant node of n, or null where it has none or several. #}
 {% macro tenant_node(within, n) -%}
-head(COLLECT { MATCH ({{ n }}){% for type in within.path %}-[:{{ type }}]-({% if loop.last %}t:{{ within.label }}{% endif %}){% endfor %} WITH collect(DISTINCT t) AS tenants WHERE size(tenants) = 1 RETURN tenants[0] })
+{% set tenants %}COLLECT { MATCH ({{ n }}){% for type in within.path %}-[:{{ type }}]-({% if loop.last %}t:{{ within.label }}{% endif %}){% endfor %} RETURN DISTINCT t }{% endset -%}
+head([tenants IN [{{ tenants }}] WHERE size(tenants) = 1 | tenants[0]])
 {%- endmacro %}
 
 {# What tells n's tenant from all others, and what users call it. #}
@@ -36,6 +37,7 @@ head(COLLECT { MATCH ({{ n }}){% for type in within.path %}-[:{{ type }}]-({% if
    have a direction; with `links`, no accepted link does. #}
 {% macro bars(job, a, x, links) -%}
 NOT type({{ x }}) IN {{ job.harmless_types | literal }}
+{%- for spec in job.barring_evidence %} AND NOT (type({{ x }}) = {{ spec.type | literal }} AND {{ passes(x, spec.where) }}){% endfor %}
 {%- if (links or not job.undirected) and not job.through %} AND NOT (type({{ x }}) = {{ job.type | literal }}
 {%- if job.where %} AND {{ passes(x, job.where) }}{% endif %}
 {%- if not links %} AND endNode({{ x }}) = {{ a }}{% endif %}){% endif %}
@@ -55,7 +57,7 @@ CALL ({{ a }}) { MATCH ({{ a }})-[x]-(z) WHERE {{ bars(job, a, "x", job.repeat) 
 {# The one rule for whether b may be suggested to a; `collected` says that collect_barred came before.
    trainer/rule.py applies the same to a snapshot. #}
 {% macro may_suggest(job, a, b, collected=false) -%}
-{{ visible_to(job, a, b) }}
+{{ visible_to(job, a, b) }}{% if not collected %} AND {{ key_of(b, job.target_label, job.target_key) }} IS NOT NULL{% endif +%}
   AND NOT {% if collected %}id({{ b }}) IN barred{% else %}EXISTS { MATCH ({{ a }})-[x]-({{ b }}) WHERE {{ bars(job, a, "x", job.repeat) }} }{% endif %}
 {%- if job.through and not job.repeat +%}
   AND NOT EXISTS {

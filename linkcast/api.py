@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import pandas as pd
 
-from linkcast.config import Job
+from linkcast.config import Hide, Job
 from linkcast.connection import Connection
 from linkcast.connector import lookup
 from linkcast.connector.database import Database, Driver
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from linkcast.scheduler.live import LiveScorer
     from linkcast.trainer.evaluation.tables import Evaluation
 
-Edges = pd.DataFrame | str | Path
+Edges: TypeAlias = pd.DataFrame | str | Path
 
 
 class Linkcast:
@@ -53,8 +53,8 @@ class Linkcast:
         **settings: Any,
     ) -> None:
         base = Settings() if config is False else Settings.load(Path(config) if config else None)
-        self._settings, self._name = base.plus(settings), job
-        self._defined = self._settings.jobs(job)
+        self._settings, self._name = base.plus(settings), job or base.job
+        self._defined = self._settings.jobs(self._name)
         if driver:
             self._database = Database(driver, database)
         else:
@@ -105,25 +105,25 @@ class Linkcast:
     def suggest(self, key: Any, *, tenant: Any = None, live: bool = False) -> pd.DataFrame:
         """One person's stored suggestions or, with `live`, ones scored now and not stored."""
         record = self._record()
-        job = record.job
+        job = self._served(record)
         person = lookup.find_person(self._database, job, key, tenant)
         if not live:
             return lookup.suggestions_of(self._database, job, person)
         from linkcast.scheduler.live import LiveScorer
 
         if not self._live or self._live.record != record:
-            self._live = LiveScorer(self._database, record)
+            self._live = LiveScorer(self._database, record, job)
         return self._live.suggest(person)
 
     def mutual(self, key: Any, other: Any, *, tenant: Any = None, limit: int = 10) -> list[Any]:
         """The names, or else keys, of the mutual connections behind a suggestion."""
-        job = self._record().job
+        job = self._served(self._record())
         person = lookup.find_person(self._database, job, key, tenant)
         return [] if job.bipartite else lookup.mutual_names(self._database, job, person, other, limit)
 
     def export(self) -> pd.DataFrame:
         """All stored suggestions."""
-        return lookup.all_suggestions(self._database, self._record().job)
+        return lookup.all_suggestions(self._database, self._served(self._record()))
 
     def preview(self, keys: Sequence[Any] | None = None) -> pd.DataFrame:
         """The suggestions that a run would write, for some people or all, with names and features. Writes nothing."""
@@ -164,7 +164,7 @@ class Linkcast:
     def queries(self, key: Any = None, *, tenant: Any = None) -> dict[str, str]:
         """Cypher for apps and for Neo4j Browser, by name. With a key, `person_graph` is about that person."""
         defined = len(self._defined) == 1 and self._defined[0].name not in read_jobs(self._database)
-        job = resolve(self._database, self._job()) if defined else self._record().job
+        job = resolve(self._database, self._job()) if defined else self._served(self._record())
         return lookup.app_queries(job, None if key is None else lookup.find_person(self._database, job, key, tenant))
 
     def clean(self) -> int:
@@ -202,6 +202,16 @@ class Linkcast:
                 + (f"It has: {listing(records)}." if records else "Start with `linkcast run`.")
             )
         return records[names[0]]
+
+    def _served(self, record: JobRecord) -> Job:
+        """The job as it last ran, under any rules that the settings have gained since."""
+        given = next((job for job in self._defined if job.name == record.name), record.job)
+        return record.job.model_copy(
+            update={
+                "within": given.within or record.job.within,
+                "hide": given.hide if given.hide != Hide() else record.job.hide,
+            }
+        )
 
     @contextmanager
     def _graph(self) -> Iterator[tuple[Job, Snapshot]]:

@@ -96,8 +96,8 @@ class Learning(Section, frozen=True):
     selector: Literal["none", "rank_sum", "correlation", "pca"] = "none"
     strategy: Literal["holdout", "positive_unlabelled"] = "holdout"
     ranker: Name | None = None
-    memory_mb: int = Field(1024, ge=16)
-    seed: int = Field(0, ge=0, lt=2**31)
+    memory_mb: int = Field(default=1024, ge=16)
+    seed: int = Field(default=0, ge=0, lt=2**31)
 
     @field_serializer("members", when_used="json")
     def _members_by_name(self, members: tuple[Any, ...]) -> list[str]:
@@ -170,6 +170,8 @@ class Job(Section, frozen=True):
             raise ValueError(f"min_votes is above the number of members, {len(self.model.members)}")
         if {self.type, *self.ignore, *(e.type for e in self.evidence), *(e.via for e in self.evidence)} & OWN_TYPES:
             raise ValueError(f"{', '.join(sorted(OWN_TYPES))} are linkcast's own types, and cannot be named here")
+        if any(evidence.via and evidence.type == self.type for evidence in self.evidence):
+            raise ValueError("evidence cannot reach the links themselves by via; name the via type as evidence")
         names = [evidence.describe() for evidence in self.evidence]
         if len(set(names)) < len(names):
             raise ValueError("the same evidence is named twice")
@@ -186,8 +188,14 @@ class Job(Section, frozen=True):
     @property
     def harmless_types(self) -> list[str]:
         """The relationship types that do not keep two people from being suggested to each other."""
-        named = {*self.ignore, *(evidence.type for evidence in self.evidence if evidence.type)}
+        named = {*self.ignore, *(e.type for e in self.evidence if e.type and e not in self.barring_evidence)}
         return ["SUGGESTED", "SUGGESTION_SHOWN", *sorted(named - {self.type})]
+
+    @property
+    def barring_evidence(self) -> list[Evidence]:
+        """Filtered evidence between the job's own nodes. What fails the filter, such as a pending request, bars."""
+        own = (None, self.label, self.target_label)
+        return [e for e in self.evidence if e.where and e.label in own and not e.via and e.type != self.type]
 
     def learning_settings(self) -> dict[str, Any]:
         """The settings that a stored model must share with this job to be used for it."""

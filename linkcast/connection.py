@@ -20,7 +20,10 @@ class Connection(BaseModel, frozen=True):
     @classmethod
     def from_environment(cls) -> Self | None:
         """The user's own server, or None where NEO4J_URI is not set."""
-        found = _Environment()
+        try:
+            found = _Environment()
+        except (OSError, UnicodeError) as error:
+            raise ConfigError("Cannot read .env as UTF-8 text.") from error
         if found.uri is None:
             return None
         password = found.password

@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,7 +21,8 @@ Table = dict[str, Any]
 Section = TypeVar("Section", bound=BaseModel)
 
 _SECTIONS: dict[str, type[BaseModel]] = {"evidence": Evidence, "hide": Hide, "model": Learning, "within": Within}
-_OTHER_VARIABLES = {"config", "dask", "home", "job", "log_json", "maven_url"}
+_OTHER_VARIABLES = {"dask", "home", "log_json", "maven_url"}
+_OF_KUBERNETES = re.compile(r"(^|_)(port|service)(_|$)")  # Set in every pod, for a service named linkcast.
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,14 @@ class Settings:
     named: dict[str, Table] = field(default_factory=dict)  # Its [jobs.NAME] tables.
     overrides: Table = field(default_factory=dict)
     timing: Table = field(default_factory=dict)
+    job: str | None = None  # The one that the environment chooses.
 
     @classmethod
     def load(cls, path: Path | None) -> Self:
         """From a file, by default linkcast.toml where there is one, and from the environment."""
-        default = Path("linkcast.toml")
+        variables, default = _variables(), Path("linkcast.toml")
+        chosen, job = variables.pop("config", None), variables.pop("job", None)
+        path = path or (Path(chosen) if chosen else None)
         shared = _read_toml(path or default) if path or default.exists() else {}
         named, timing = shared.pop("jobs", {}), shared.pop("schedule", {})
         if not isinstance(named, dict) or not all(isinstance(table, dict) for table in (timing, *named.values())):
@@ -41,9 +46,8 @@ class Settings:
         for table in (shared, *named.values()):
             for key in table.keys() - Job.model_fields.keys():
                 raise ConfigError(_unknown(key, Job))
-        variables = _variables()
         timed = {key: variables.pop(key) for key in list(variables) if key in Schedule.model_fields}
-        settings = cls(shared, named, variables, _with_timing(timing, timed))
+        settings = cls(shared, named, variables, _with_timing(timing, timed), job)
         settings.schedule()
         return settings
 
@@ -51,7 +55,7 @@ class Settings:
         given = {key: value for key, value in overrides.items() if value is not None}
         for key in given.keys() - Job.model_fields.keys():
             raise ConfigError(_unknown(key, Job))
-        return Settings(self.shared, self.named, _merged(self.overrides, given), self.timing)
+        return replace(self, overrides=_merged(self.overrides, given))
 
     def schedule(self, **overrides: Any) -> Schedule:
         given = {key: value for key, value in overrides.items() if value is not None}
@@ -59,11 +63,13 @@ class Settings:
 
     def jobs(self, name: str | None) -> list[Job]:
         """The jobs that the settings define, or the named one. None, where they leave the schema to the database."""
-        if self.named:
-            names = list(self.named) if name is None else [name] if name in self.named else []
+        names_its_own = {"label", "type"} <= self.overrides.keys()
+        if name in self.named or (self.named and not name and not names_its_own):
+            names = [name] if name else list(self.named)
             tables = [_merged(self.shared, self.named[each], self.overrides, {"name": each}) for each in names]
-            if tables or not {"label", "type"} <= self.overrides.keys():
-                return [_validated(Job, table) for table in tables]
+            return [_validated(Job, table) for table in tables]
+        if self.named and not names_its_own:
+            return []
         table = _merged(self.shared, self.overrides)
         if not {"label", "type"} & table.keys():
             return []
@@ -94,19 +100,20 @@ def _variables() -> Table:
         everything = {**dotenv_values(".env", encoding="utf-8-sig"), **os.environ}
     except (OSError, UnicodeError) as error:
         raise ConfigError("Cannot read .env as UTF-8 text.") from error
-    known, found = [*Job.model_fields, *Schedule.model_fields], {}
+    known, found = [*Job.model_fields, *Schedule.model_fields, "config", "job"], {}
     for variable, text in everything.items():
         key = variable.removeprefix("LINKCAST_").lower()
         if not variable.startswith("LINKCAST_") or not text or key in _OTHER_VARIABLES:
             continue
-        if key in known:
+        if key in known and not text.startswith("tcp://"):
             try:
                 found[key] = json.loads(text) if text[0] in "[{" else text
             except ValueError as error:
                 raise ConfigError(f"{variable} is not valid JSON: {error}") from error
-        # Kubernetes sets LINKCAST_PORT and the like for a service of that name, so only near misses are refused.
-        elif close := get_close_matches(key, known, 1, 0.8):
-            raise ConfigError(f"{variable} is not a setting. Did you mean LINKCAST_{close[0].upper()}?")
+        elif not _OF_KUBERNETES.search(key):
+            close = get_close_matches(key, known, 1)
+            advice = f" Did you mean LINKCAST_{close[0].upper()}? A table is given as JSON." if close else ""
+            raise ConfigError(f"{variable} is not a setting.{advice}")
     return found
 
 

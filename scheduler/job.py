@@ -10,18 +10,16 @@ from linkcast.config import Job
 from linkcast.connector import records
 from linkcast.connector.database import Database
 from linkcast.connector.lease import Lease
-from linkcast.connector.records import JobRecord, RunReport
-from linkcast.connector.snapshot import Snapshot
+from linkcast.connector.records import RunReport
 from linkcast.connector.writing import sweep
 from linkcast.cores import quiet_numerics
-from linkcast.errors import DataError, LinkcastError, StoppedError
-from linkcast.progress import log, stopping
+from linkcast.errors import LinkcastError, StoppedError
+from linkcast.progress import stopping
+from linkcast.scheduler.guards import check_fall, check_room, check_successor
 from linkcast.scheduler.preparation import Ready, prepare, read_graph
 from linkcast.scheduler.refresh import Memory
 from linkcast.scheduler.serving import serve
 from linkcast.trainer.overview import Overview
-
-SUDDEN_FALL = 0.3  # Of the links, since the last run that succeeded.
 
 
 @dataclass
@@ -40,12 +38,16 @@ class Runner:
         memory, self._memory = self._memory, None  # A run that fails leaves lists that the memory does not describe.
         with ExitStack() as held, quiet_numerics(), stopping(self.stop):
             record, lease = records.read_jobs(database).get(self.job.name), None
+            if record and not force:
+                check_successor(self.job, record)
             if record and not dry_run:
                 lease = held.enter_context(self._recorded_lease(report))
             job, snapshot = read_graph(database, self.job, record, report.seconds)
             report.people, report.links = int(snapshot.nodes.is_source.sum()), len(snapshot.links)
             report.findings = snapshot.findings
-            _check_size(job, snapshot, None if force else record)
+            check_room(job, snapshot)
+            if record and not force:
+                check_fall(snapshot, record)
             if not record and not dry_run:  # Only now, so that a mistyped job leaves nothing behind.
                 records.create_job(database, job)
                 lease = held.enter_context(self._recorded_lease(report))
@@ -79,19 +81,6 @@ class Runner:
                     records.add_run(lease, report)
                 raise
             records.add_run(lease, report)
-
-
-def _check_size(job: Job, snapshot: Snapshot, record: JobRecord | None) -> None:
-    links, people = len(snapshot.links), int(snapshot.nodes.is_source.sum())
-    if record and links < (1 - SUDDEN_FALL) * record.links:
-        fall = f"The links fell from {record.links:,} to {links:,} since the last run, so nothing was written."
-        raise DataError(f"{fall} If that is right, run once with --force.")
-    most = people * min(job.top, int(snapshot.nodes.is_target.sum()))
-    if job.max_suggestions is not None and most > job.max_suggestions:
-        need = f"{people:,} people could get {most:,} suggestions, and max_suggestions is {job.max_suggestions:,}."
-        raise DataError(f"{need} Lower top, or raise the limit.")
-    if not links:
-        log.info("There are no links yet, and so no suggestions.")
 
 
 def _store(lease: Lease, ready: Ready) -> None:

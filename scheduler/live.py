@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from linkcast.config import Job
 from linkcast.connector.database import Database
 from linkcast.connector.lookup import Person, find_nodes, names_of
 from linkcast.connector.neighbourhood import Neighbourhood
@@ -24,13 +25,13 @@ COLUMNS = ["target", "name", "rank", "score", "votes", "reason", "mutual"]
 class LiveScorer:
     """Holds one run's model and overview, so that a warm process reads them once."""
 
-    def __init__(self, database: Database, record: JobRecord) -> None:
-        self._database, self.record, self._job = database, record, record.job
+    def __init__(self, database: Database, record: JobRecord, job: Job) -> None:
+        self._database, self.record, self._job = database, record, job
         if far := [name for name, family in families_of(self._job).items() if not family.local]:
             raise ConfigError(
                 f"Live scoring reads one neighbourhood, and the features {', '.join(far)} need the whole graph."
             )
-        if not (model := stored_model(database, self._job)):
+        if not (model := stored_model(database, record.job)):
             raise DataError(f"The job {record.name!r} has no model that can be used. Run it first.")
         self._model, self._overview = model, Overview.from_bytes(read_stored(database, record.name, "overview"))
 

@@ -11,9 +11,9 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from linkcast.config import Job, Schedule
 from linkcast.connector import records
 from linkcast.connector.database import Database
-from linkcast.connector.schema import resolve
-from linkcast.errors import DatabaseError, LeaseError, LinkcastError, StoppedError
+from linkcast.errors import ConfigError, DatabaseError, DataError, LeaseError, LinkcastError, StoppedError
 from linkcast.progress import log
+from linkcast.scheduler.guards import check_successor
 from linkcast.scheduler.job import Runner
 from linkcast.scheduler.monitoring import Monitor
 from linkcast.scheduler.timetable import Timetable
@@ -25,6 +25,7 @@ FIRST_RETRY, LAST_RETRY = timedelta(seconds=5), timedelta(minutes=30)
 @dataclass
 class _Slot:
     runner: Runner
+    recorded: bool  # Whether the job has a record in the database.
     failures: int = 0
 
 
@@ -35,6 +36,8 @@ class Service:
         self._database, self._jobs, self._schedule, self._dask = database, jobs, schedule, dask
         self._timetable = Timetable.of(schedule)
         self._monitor = Monitor(self._timetable, schedule.max_age)
+        self._booking = threading.Lock()
+        self._fatal: LinkcastError | None = None
         # One job at a time, and however late.
         self._scheduler = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(1)}, job_defaults={"misfire_grace_time": None}, timezone=UTC
@@ -44,8 +47,8 @@ class Service:
         stored = records.read_jobs(self._database)
         for job in self._jobs:
             check_parts(job)
-            if job.name not in stored:  # A mistyped name should stop the start, not fail every night.
-                resolve(self._database, job)
+            if job.name in stored:
+                check_successor(job, stored[job.name])
         with ExitStack() as stack:
             if self._schedule.metrics_port:
                 stack.enter_context(self._monitor.served(self._schedule.metrics_host, self._schedule.metrics_port))
@@ -54,14 +57,19 @@ class Service:
                 self._monitor.watch(job.name, last)
                 # A job that has never run, or whose time passed while this process was down, is due at once.
                 due = self._timetable.after(last) if last else datetime.now(UTC)
-                self._book(_Slot(Runner(self._database, job, stop, remember=True, dask=self._dask)), due)
+                self._book(
+                    _Slot(Runner(self._database, job, stop, remember=True, dask=self._dask), job.name in stored), due
+                )
             self._scheduler.start()
             try:
                 while not stop.wait(1):
                     pass
             finally:
-                stop.set()
+                with self._booking:
+                    stop.set()
                 self._scheduler.shutdown()
+        if self._fatal:
+            raise self._fatal
 
     def _run(self, slot: _Slot) -> None:
         name, started = slot.runner.job.name, datetime.now(UTC)
@@ -77,6 +85,10 @@ class Service:
                 self._monitor.watch(name, record.last_success if record else None)
                 due = min(due, datetime.now(UTC) + slot.runner.job.lease)
         except Exception as error:
+            if isinstance(error, ConfigError | DataError) and not slot.recorded:
+                self._fatal = error  # A mistyped name should stop the start, not fail every night.
+                slot.runner.stop.set()
+                return
             log.error("The run of %s failed: %s", name, error, exc_info=not isinstance(error, LinkcastError))
             self._monitor.failed(name)
             pause = min(FIRST_RETRY * 2 ** min(slot.failures, 20), LAST_RETRY)
@@ -85,6 +97,7 @@ class Service:
         else:
             log.info("%s", report.summary())
             self._monitor.succeeded(report)
+            slot.recorded = True
             slot.failures, due = 0, self._timetable.after(started)
             if due < datetime.now(UTC):
                 due = self._timetable.after(datetime.now(UTC))
@@ -99,4 +112,6 @@ class Service:
         )
         with suppress(DatabaseError):
             records.note_next_run(self._database, name, due)
-        self._scheduler.add_job(self._run, "date", run_date=due, args=[slot])
+        with self._booking:  # APScheduler deadlocks if a job is added while it shuts down.
+            if not slot.runner.stop.is_set():
+                self._scheduler.add_job(self._run, "date", run_date=due, args=[slot])

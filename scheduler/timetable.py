@@ -41,4 +41,6 @@ class Timetable:
         """The first due time after this one, in UTC, where times compare rightly across a clock change."""
         if self.every:
             return time.astimezone(UTC) + self.every
-        return next(CronSim(str(self.cron), time.astimezone(self.zone))).astimezone(UTC)
+        # From within the hour that the clocks repeat, cronsim first gives a time in its earlier pass.
+        times = (due.astimezone(UTC) for due in CronSim(str(self.cron), time.astimezone(self.zone)))
+        return next(due for due in times if due > time)

@@ -50,6 +50,12 @@ class Adjacency(NamedTuple):
         return matrix
 
 
+def shared_weight(rows: sp.csr_array, weight: ndarray, source: ndarray, target: ndarray) -> ndarray:
+    """For each pair, the summed weight of the columns that both have. Exact, and as quick as the smaller end."""
+    arrays = rows.indptr.astype(np.int64, copy=False), rows.indices.astype(np.int64, copy=False)
+    return _shared_weight(*arrays, weight.astype(np.float32), source.astype(np.int32), target.astype(np.int32))
+
+
 def adjacency(size: int, source: ndarray, target: ndarray, age: ndarray, weight: ndarray, mutual: bool) -> Adjacency:
     """From rows sorted newest first. With `mutual`, each row counts in both directions."""
     ends = source.astype(np.int32), target.astype(np.int32)
@@ -123,3 +129,24 @@ def _reached(start: ndarray, neighbour: ndarray, nodes: ndarray) -> ndarray:
             for entry in range(start[node], start[node + 1]):
                 reached[neighbour[entry]] = True
     return reached
+
+
+@compiled
+def _shared_weight(start: ndarray, column: ndarray, weight: ndarray, source: ndarray, target: ndarray) -> ndarray:
+    sums = np.zeros(len(source), np.float32)
+    for pair in range(len(source)):
+        a, b = source[pair], target[pair]
+        if start[a + 1] - start[a] > start[b + 1] - start[b]:
+            a, b = b, a
+        low = start[b]
+        for entry in range(start[a], start[a + 1]):
+            high = start[b + 1]
+            while low < high:
+                middle = (low + high) // 2
+                if column[middle] < column[entry]:
+                    low = middle + 1
+                else:
+                    high = middle
+            if low < start[b + 1] and column[low] == column[entry]:
+                sums[pair] += weight[column[entry]]
+    return sums

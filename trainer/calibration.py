@@ -4,7 +4,7 @@ Margins order one person's list and say nothing of how many links that person wi
 the pair's share of its list, and the person's appetite, which is the same for the whole list and leaves its order be.
 """
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy import ndarray
@@ -12,6 +12,8 @@ from scipy.special import expit
 
 from linkcast.trainer.pairs import Pairs
 from linkcast.trainer.stored import Array, Stored
+
+FLATTEST = 0.01  # Of a slope: calibrating must never turn a list over.
 
 
 class Appetite(Stored, frozen=True):
@@ -46,13 +48,20 @@ class Calibration(Stored, frozen=True):
     def fit(cls, pairs: Pairs, margin: ndarray, appetite: ndarray, linked: ndarray, weight: ndarray) -> Self:
         from sklearn.linear_model import LogisticRegression
 
-        row_weight, temperature = pairs.each(weight / weight.mean()), 1 / (_spread_within(pairs, margin) + 1e-9)
-        for _ in range(2):  # The first slope found is the temperature at which shares are best taken.
-            inputs = np.c_[_log_share(pairs, temperature * margin), appetite]
-            fitted = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-6).fit(inputs, linked, row_weight)
-            used, slope = temperature, max(float(fitted.coef_[0, 0]), 0.01)  # Calibrating must never turn a list over.
-            temperature *= slope
-        return cls(temperature=used, slope=slope, appetite=fitted.coef_[0, 1], intercept=fitted.intercept_[0])
+        def fit(*inputs: ndarray) -> Any:
+            regression = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-6)
+            return regression.fit(np.column_stack(inputs), linked, pairs.each(weight / weight.mean()))
+
+        temperature = 1 / (_spread_within(pairs, margin) + 1e-9)
+        if not 0 < linked.sum() < len(linked):
+            rate = (linked.sum() + 0.5) / (len(linked) + 1)
+            return cls(temperature=temperature, slope=FLATTEST, appetite=0, intercept=np.log(rate / (1 - rate)))
+        # The first slope found is the temperature at which shares are best taken.
+        temperature *= max(fit(_log_share(pairs, temperature * margin), appetite).coef_[0, 0], FLATTEST)
+        fitted = fit(_log_share(pairs, temperature * margin), appetite)
+        if (slope := fitted.coef_[0, 0]) < FLATTEST:
+            slope, fitted = FLATTEST, fit(appetite)
+        return cls(temperature=temperature, slope=slope, appetite=fitted.coef_[0, -1], intercept=fitted.intercept_[0])
 
     def chance(self, pairs: Pairs, margin: ndarray, appetite: ndarray) -> ndarray:
         log_share = _log_share(pairs, self.temperature * margin)

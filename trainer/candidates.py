@@ -3,6 +3,7 @@
 import numpy as np
 from numpy import ndarray
 
+from linkcast.trainer.adjacency import shared_weight
 from linkcast.trainer.features.evidence_walks import direct_ties, evidence_walkers
 from linkcast.trainer.features.family import both_ends
 from linkcast.trainer.features.link_walks import link_walker
@@ -21,6 +22,7 @@ class Proposer:
         self._evidence = {
             name: evidence_walkers(layer, graph.links, self._breadth) for name, layer in graph.evidence.items()
         }
+        self._things = {name: layer.ties.matrix() for name, layer in graph.evidence.items() if layer.has_things}
         self._popular, self._popular_start = popular_by_tenant(graph)
 
     def propose(self, people: ndarray, asked: Pairs | None = None) -> Pairs:
@@ -59,6 +61,9 @@ class Proposer:
     def _of_evidence(self, name: str, layer: Layer, pairs: Pairs) -> Columns:
         (shared, entry), (mixed, _) = (walker.run(self.rule, pairs, propose=False) for walker in self._evidence[name])
         size = np.maximum(layer.degree, 1)
+        if layer.has_things:  # The walk sees only some members of a large group, and a city is one.
+            exact = shared_weight(self._things[name], 1 / np.log(size + 1), pairs.source, pairs.target)
+            shared = shared.plus({"shared": exact})
         cosine = shared["shared"] / np.sqrt(size[pairs.source] * size[pairs.target])
         columns = _with_shares(pairs, shared.columns | mixed.columns | {"shared_cosine": cosine})
         by_node = {"degree": layer.degree} | ({"trend": layer.trend} if layer.timed else {})

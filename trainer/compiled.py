@@ -17,7 +17,7 @@ def compiled(function: Function) -> Function:
     try:
         return cast(Function, jit(function))
     except RuntimeError:  # Neither the package nor the home folder is writable, as in a locked-down container.
-        numba.config.CACHE_DIR = _private_folder()
+        numba.config.CACHE_DIR = _private_folder()  # type: ignore[attr-defined]
         return cast(Function, jit(function))
 
 

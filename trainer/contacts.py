@@ -23,7 +23,8 @@ def contacts(snapshot: Snapshot, job: Job) -> Relation:
     pair = pair_codes(links.source, links.target, ordered=False)
     first = np.flatnonzero(np.r_[True, (pair[1:] != pair[:-1]) | (links.time[1:] != links.time[:-1])])
     merge = np.add if snapshot.links.to_things else np.maximum
-    return replace(links[first], weight=merge.reduceat(links.weight, first))
+    source, target = pair_ends(pair[first])
+    return replace(links[first], source=source, target=target, weight=merge.reduceat(links.weight, first))
 
 
 def pair_codes(source: ndarray, target: ndarray, ordered: bool = True) -> ndarray:

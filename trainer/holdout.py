@@ -7,7 +7,7 @@ import pandas as pd
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.connector.snapshot import Relation, Snapshot, scramble
+from linkcast.connector.snapshot import Snapshot, scramble
 from linkcast.trainer.contacts import contacts, pair_codes, pair_ends
 
 SHARE = 0.1
@@ -35,10 +35,7 @@ def hide(snapshot: Snapshot, job: Job, salt: int = 0, share: float = SHARE) -> H
     pairs = pair_codes(before.source, before.target, ordered=not job.undirected)
     first_contact = ~pd.Index(pairs).duplicated(keep="last")
     cut = _cut(before.time if job.repeat else before.time[first_contact], share)
-    if cut is None:
-        visible = _without(snapshot, _draw(snapshot, job, salt, share))
-    else:
-        visible = until(snapshot, cut)
+    visible = _without(snapshot, _draw(snapshot, job, salt, share)) if cut is None else _until(snapshot, cut)
 
     if job.repeat and cut is not None:
         lost = before[before.time > cut]
@@ -49,10 +46,12 @@ def hide(snapshot: Snapshot, job: Job, salt: int = 0, share: float = SHARE) -> H
     if job.undirected:
         hidden = np.r_[hidden, pair_codes(lost.target, lost.source)]
     window = (float(lost.time.min()), float(lost.time.max())) if cut is not None and len(lost) else None
-    return Holdout(_unbar(visible, lost), np.unique(hidden), window)
+    # Bars have no dates, and one may have come with a hidden link, as its request does. Lifting only those would tell.
+    visible = replace(visible, barred=visible.barred[np.empty(0, int)])
+    return Holdout(visible, np.unique(hidden), window)
 
 
-def until(snapshot: Snapshot, time: float) -> Snapshot:
+def _until(snapshot: Snapshot, time: float) -> Snapshot:
     """The snapshot as it stood at that time."""
     evidence = {name: rows[rows.time <= time] for name, rows in snapshot.evidence.items()}
     return _without(replace(snapshot, evidence=evidence), snapshot.links.time > time)
@@ -82,12 +81,3 @@ def _without(snapshot: Snapshot, rows: ndarray) -> Snapshot:
     # Evidence can run over the very relationships that form a link, as keywords do over a paper.
     evidence = {name: kept[~pd.Index(kept.ids).isin(gone.ids)] for name, kept in snapshot.evidence.items()}
     return replace(snapshot, links=snapshot.links[~rows], skipped=snapshot.skipped.plus(gone), evidence=evidence)
-
-
-def _unbar(snapshot: Snapshot, lost: Relation) -> Snapshot:
-    """What came with a hidden link, such as the request that led to it, must not rule it out."""
-    barred = snapshot.barred
-    if not len(barred):
-        return snapshot
-    codes = pd.Index(pair_codes(barred.source, barred.target, ordered=False))
-    return replace(snapshot, barred=barred[~codes.isin(pair_codes(lost.source, lost.target, ordered=False))])

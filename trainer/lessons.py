@@ -12,6 +12,7 @@ from linkcast.connector.snapshot import Snapshot, scramble
 from linkcast.cores import in_parallel
 from linkcast.trainer.contacts import pair_ends
 from linkcast.trainer.features import families_of
+from linkcast.trainer.features.family import Family
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.holdout import Holdout, hide
 from linkcast.trainer.metrics import ideal_gain
@@ -20,7 +21,6 @@ from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.shards import shards
 
 ENOUGH_PEOPLE = 8_000  # With a hidden link.
-MOST_HOLDOUTS = 8
 VALIDATION_SHARE = 0.15
 IDLE_PEOPLE = 600  # Without one, for each holdout. They teach no order, but calibration needs them.
 
@@ -81,7 +81,7 @@ def prepare_lessons(snapshot: Snapshot, job: Job, database: Database) -> tuple[l
     tasks, room = [], ENOUGH_PEOPLE
     for number, (holdout, pipeline) in enumerate(zip(holdouts, pipelines, strict=True)):
         people, by_node = _draw_people(holdout, pipeline.graph, number, max(room, ENOUGH_PEOPLE // 4))
-        room -= np.count_nonzero(by_node[0][people])
+        room -= int(np.count_nonzero(by_node[0][people]))
         tasks += [(holdout, pipeline, part, by_node) for part in shards(pipeline.graph, people, fewest=2)]
     return list(in_parallel(lesson, tasks)), learned
 
@@ -89,12 +89,12 @@ def prepare_lessons(snapshot: Snapshot, job: Job, database: Database) -> tuple[l
 def _holdouts(snapshot: Snapshot, job: Job) -> Iterator[Holdout]:
     """With times, one window before another; without, one draw after another."""
     people = 0
-    for number in range(MOST_HOLDOUTS):
-        holdout = hide(snapshot, job, salt=job.model.seed * MOST_HOLDOUTS + number + 1)
+    for number in range(min(family.most_holdouts for family in families_of(job).values())):
+        holdout = hide(snapshot, job, salt=job.model.seed * Family.most_holdouts + number + 1)
         if not len(holdout.hidden) or not len(holdout.visible.links):
             return
         yield holdout
-        people += np.count_nonzero(holdout.wanted())
+        people += int(np.count_nonzero(holdout.wanted()))
         if people >= ENOUGH_PEOPLE:
             return
         if holdout.window:

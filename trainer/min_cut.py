@@ -27,7 +27,7 @@ class Network:
         head = np.r_[np.where(unary > 0, nodes, sink), self.second[used], self.first[used]]
         capacity = np.r_[2 * np.abs(unary), pairwise[used], pairwise[used]]
         # SciPy's flows are 32-bit integers.
-        capacity = np.round(capacity * (2**30 / max(2 * np.abs(unary).sum(), capacity.max(initial=0), 1e-30)))
+        capacity = np.round(capacity * (2**30 / np.max([2 * np.abs(unary).sum(), capacity.max(initial=0), 1e-30])))
         graph = sp.csr_array((capacity.astype(np.int32), (tail, head)), shape=(size + 2,) * 2)
         residual = graph - maximum_flow(graph, source, sink).flow
         residual.eliminate_zeros()
@@ -46,7 +46,7 @@ class Network:
 
         The labels of the `known` nodes are given, and only the others' are learned from.
         """
-        positives, negatives = (max(np.count_nonzero((truth == label) & ~known), 1) for label in (1, -1))
+        positives, negatives = (max(int(np.sum((truth == label) & ~known)), 1) for label in (1, -1))
         cost = ~known / np.where(truth > 0, 2 * positives, 2 * negatives)
         scale = 1 / np.count_nonzero(~known)  # Brings F to the size of the loss, which is at most one.
         weights = np.r_[start, np.zeros(self.pair_features.shape[1])]

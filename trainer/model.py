@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy import ndarray
+from pydantic import Field
 
 from linkcast.trainer.calibration import Appetite, Calibration
 from linkcast.trainer.ensemble import Members
@@ -42,6 +43,11 @@ class Scores:
     chances: dict[str, ndarray]  # By member.
     threshold: float = 0  # A member votes for a pair whose chance reaches it.
 
+    @property
+    def hard_order(self) -> ndarray:
+        """By votes, which tie often, and then by score."""
+        return self.votes + self.score / 2
+
 
 class Ensemble(Stored, frozen=True):
     shortlister: Shortlister
@@ -73,9 +79,9 @@ class Model(Stored, frozen=True):
     links: int
     ranker: str  # "ensemble", or the heuristic that ranks instead.
     ensemble: Ensemble | None = None  # None where the graph was too small, and scores are not calibrated.
-    learned: dict[str, Arrays] = {}
-    quality: dict[str, float] = {}  # nDCG on validation, of the ensemble and of each heuristic.
-    parts: dict[str, Part] = {}
+    learned: dict[str, Arrays] = Field(default_factory=dict)
+    quality: dict[str, float] = Field(default_factory=dict)  # nDCG on validation, by ranker.
+    parts: dict[str, Part] = Field(default_factory=dict)
 
     @property
     def calibrated(self) -> bool:

@@ -1,4 +1,4 @@
-"""What is global about a graph. It is stored with each run, so that one person can be scored from their surroundings."""
+"""What is global about a graph, stored with each run so that one person can be scored from their surroundings."""
 
 from typing import Any, Literal, Self
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ def locate_pairs(snapshot: Snapshot, asked: pd.DataFrame, bipartite: bool) -> tu
     nodes = snapshot.nodes
     tenants = asked["tenant"].astype(str) if "tenant" in asked else pd.Series("", asked.index)
     known = pd.DataFrame({"tenant": map(str, nodes.tenant_name), "key": map(str, nodes.keys)}, dtype=object)
-    numbers, strangers = [], dict[tuple[str, str, bool], int]()
+    numbers, strangers = [], dict[tuple[Any, ...], int]()
     for end, among in (("source", nodes.is_source), ("target", nodes.is_target)):
         wanted = pd.MultiIndex.from_arrays([tenants, asked[end]])
         found = np.r_[np.flatnonzero(among), -1][pd.MultiIndex.from_frame(known[among]).get_indexer(wanted)]
@@ -59,6 +60,7 @@ def score_pairs(pipeline: Pipeline, model: Model, source: ndarray, target: ndarr
         return scored.pairs, table
 
     table = _for_pairs(pipeline, source, target, describe)
+    table.loc[pipeline.graph.links.degree[source] == 0, "kind"] = "unusual"  # Training has no one without links.
     table.loc[~allowed(pipeline.proposer.rule, source, target), "kind"] = "excluded"
     ids = pipeline.graph.nodes.ids
     table.loc[(ids[source] < 0) | (ids[target] < 0), "kind"] = "unknown"
@@ -92,7 +94,7 @@ def _for_pairs(
         table = table.set_axis(pair_codes(pairs.source, pairs.target))
         return table[codes.get_indexer(table.index) >= 0]
 
-    table = pd.concat(in_parallel(of_shard, shards(pipeline.graph, np.unique(source))))
+    table = pd.concat(in_parallel(of_shard, shards(pipeline.graph, np.unique(source)) or [source]))
     return table.loc[pair_codes(source, target)].reset_index(drop=True)
 
 

@@ -48,7 +48,7 @@ def suggestible(pipeline: Pipeline, model: Model, people: ndarray) -> tuple[Scor
     buoyancy = _buoyancy(graph, pairs)
     score, order = scores.score * buoyancy, scores.order * buoyancy
     if job.vote == "hard" and scores.chances:
-        score, order = scores.votes / len(scores.chances) * buoyancy, (scores.votes + scores.score / 2) * buoyancy
+        score, order = scores.votes / len(scores.chances) * buoyancy, scores.hard_order * buoyancy
     rows = np.empty(len(pairs), np.int64)
     rows[pairs.each(pairs.start[:-1]) + pairs.rank(order, shortlist_size(job))] = np.arange(len(pairs))
     # Scores are rounded, since a float32 would reach Neo4j with noise that differs from run to run.

@@ -27,6 +27,7 @@ from linkcast.trainer.scaling import Scaler
 # Members read longer lists than they will be served, as far as Neo4j's work stays within this many pairs.
 TRAINING_PAIRS = 60_000
 EPOCHS, HID = 5, (32,)
+SMALLEST_GRAPH = 500  # Links. Below that, more holdouts only hide the same few again.
 FEWEST_LINKS = {"training": 60, "validation": 20}  # Hidden links, and as many other pairs, among the shortlists.
 # Name: module with `examples_for(examples, pairs, graph)`. The plain holdout needs none.
 STRATEGIES = {"positive_unlabelled": "linkcast.trainer.positive_unlabelled"}
@@ -38,12 +39,12 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
         "trained_at": datetime.now(UTC),
         "links": len(snapshot.links),
     }
-    lessons, learned = prepare_lessons(snapshot, job, database)
+    large_enough = len(snapshot.links) >= SMALLEST_GRAPH
+    lessons, learned = prepare_lessons(snapshot, job, database) if large_enough else ([], {})
     if lessons and _enough(candidates := Lists.stack([lesson.lists for lesson in lessons])):
         shortlister = _fit_shortlister(candidates.of(~candidates.validates), job)
-        length = TRAINING_PAIRS // np.count_nonzero(
-            (candidates.pairs.total(candidates.linked) > 0) & ~candidates.validates
-        )
+        teaches = (candidates.pairs.total(candidates.linked) > 0) & ~candidates.validates
+        length = TRAINING_PAIRS // int(teaches.sum())
         lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, shortlister, job, length), lessons)))
         if _enough(lists):
             ensemble, quality = _fit_ensemble(lessons, lists, shortlister, job)

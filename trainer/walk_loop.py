@@ -147,7 +147,7 @@ def _pick(
                 continue
             node = np.uint32(touched[place])
             value = sums[place, column] * picks.weight[node, way]
-            if value <= floor or taken[place] or node == person or (ruled and not allows(rule, person, node)):
+            if value <= floor or taken[place] or node == person or (ruled and not allows(rule, person, touched[place])):
                 continue
             if size < quota:  # The heap has the worst so far at its root.
                 at = size

@@ -26,10 +26,8 @@ def _flag(names: str, help: str) -> Any:
 
 
 CHOICE: Options = {
-    "job": _text("The job's name; needed only where there are several.", envvar="LINKCAST_JOB"),
-    "config": Annotated[
-        Path | None, Option(help="The config file. [default: linkcast.toml]", envvar="LINKCAST_CONFIG")
-    ],
+    "job": _text("The job's name; needed only where there are several."),
+    "config": Annotated[Path | None, Option(help="The config file. [default: linkcast.toml]")],
 }
 SCHEMA: Options = {
     "label": _text("The label of people."),
@@ -108,7 +106,8 @@ def connect(options: Options) -> "Linkcast":
 def file_format(options: Options) -> "FileFormat":
     from linkcast import FileFormat
 
-    return FileFormat(**{name: options[name] for name in FILE} | {"columns": tuple(_listed(options["columns"] or ""))})
+    given: Options = options | {"columns": tuple(_listed(options["columns"] or ""))}
+    return FileFormat(**{name: given[name] for name in FILE})
 
 
 def _listed(text: str) -> list[str]:

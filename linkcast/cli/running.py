@@ -32,9 +32,8 @@ def load(options: Options, file: Annotated[Path, Argument(help="An edge list, pl
     """Load an edge list. Further columns become properties; loading it again adds nothing."""
     with connect(options) as linkcast:
         loaded = linkcast.load(file, file_format(options))
-    print(
-        f"Read {loaded.rows:,} rows. Created {loaded.nodes_created:,} nodes and {loaded.relationships_created:,} relationships."
-    )
+    created = f"{loaded.nodes_created:,} nodes and {loaded.relationships_created:,} relationships"
+    print(f"Read {loaded.rows:,} rows. Created {created}.")
 
 
 @taking(SCHEMA, LINKS, SERVING, CHOICE)
@@ -42,7 +41,9 @@ def run(
     options: Options,
     dry_run: Annotated[bool, Option("--dry-run", help="Write nothing, and print what would change.")] = False,
     retrain: Annotated[bool, Option("--retrain", help="Train even if the stored model is fresh.")] = False,
-    force: Annotated[bool, Option("--force", help="Write even after a sudden fall in links.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Write even after a sudden fall in links, or a change of schema.")
+    ] = False,
     dask: Dask = None,
     as_json: Annotated[bool, Option("--json", help="Print each job's report as a line of JSON.")] = False,
 ) -> None:

@@ -80,7 +80,7 @@ def status(
     with connect(options) as everything:
         names = everything.jobs()
     healthy = True
-    for name in names or [None]:
+    for name in names or [options["job"]]:
         with connect(options | {"job": name}) as linkcast:
             found = linkcast.status(max_age)
         healthy &= found.healthy

@@ -64,15 +64,14 @@ def _dates(texts: list[str], name: str, day_first: bool | None) -> list[str] | N
         raise DataError(f"the dates in the column {name} do not all have the day, or all the month, first")
     unclear = [found[0] for first, second, found in parts if first != second]
     if unclear and not orders and day_first is None:
-        raise DataError(
-            f"in the column {name}, {unclear[0]} could start with the day or the month. Pass --day-first or --month-first"
-        )
+        advice = "Pass --day-first or --month-first"
+        raise DataError(f"in the column {name}, {unclear[0]} could start with the day or the month. {advice}")
     form = "ISO8601" if all(map(_ISO_DATE.fullmatch, texts)) else "mixed"
     times = pd.to_datetime(
         texts, format=form, dayfirst=bool(parts) and bool(day_first or True in orders), utc=True, errors="coerce"
     )
     if times.hasnans:
         return None
-    unit = "D" if (times == times.normalize()).all() else "s" if (times == times.floor("s")).all() else "us"
+    unit: Any = "D" if (times == times.normalize()).all() else "s" if (times == times.floor("s")).all() else "us"
     zoned = unit != "D" and any(re.search(r":\d\d(\.\d+)? ?(Z|UTC|[-+]\d\d(:?\d\d)?)$", text) for text in texts)
     return np.datetime_as_string(times.tz_localize(None).to_numpy(), unit, "UTC" if zoned else "naive").tolist()

@@ -46,11 +46,12 @@ def read_edges(path: Path, form: FileFormat, untyped: bool = False) -> pd.DataFr
         for at, line in enumerate(head[: layout.first_line - bool(layout.header)], 1):
             if line.strip(" \t\n,;") and not is_comment(line):
                 log.info("Line %d of %s is taken for a title: %.60r", at, path.name, line.strip())
-        return pd.DataFrame({
-            name: pd.Series(column if untyped or name in ("source", "target") else typed(column, name, form.day_first), dtype=object)
-            for name, column in zip(names, cells, strict=True)
-            if any(column) or not name.startswith("column")
-        })  # fmt: skip
+        table = {}
+        for name, column in zip(names, cells, strict=True):
+            if any(column) or not name.startswith("column"):
+                as_text = untyped or name in ("source", "target")
+                table[name] = pd.Series(column if as_text else typed(column, name, form.day_first), dtype=object)
+        return pd.DataFrame(table)
     except UnicodeError as error:
         raise DataError(
             f"Cannot read {path}: it is not UTF-8 text. Save it as CSV in UTF-8, or name a gzip file .gz."

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from linkcast.errors import DataError
 
@@ -23,7 +24,7 @@ class Layout:
     header: list[str] | None
 
 
-def split(lines: Iterable[str], separator: str) -> "csv._reader":
+def split(lines: Iterable[str], separator: str) -> Any:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)

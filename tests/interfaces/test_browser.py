@@ -39,18 +39,23 @@ def test_the_link_draws_a_persons_suggestions(server, database, job, cli):
         page.get_by_test_id("editor-Run").click()
         expect(page.locator("svg g.relationship", has_text="SUGGESTED").first).to_be_visible(timeout=60_000)
 
-        page.get_by_test_id("activeEditor").click()
-        page.keyboard.insert_text(cli("queries", "style").out)
-        page.get_by_test_id("editor-Run").click()
-        orange = page.locator('svg g.relationship:has(path[fill="#E8590C"])')
-        expect(orange.nth(5)).to_be_attached(timeout=30_000)
-        captions = " ".join(page.locator("svg g.node").all_text_contents())
+        for command in (
+            cli("queries", "style").out,
+            ":config {autoComplete: false}",
+            linkcast.queries(person)["person_graph"],
+        ):
+            page.get_by_test_id("activeEditor").click()
+            page.keyboard.insert_text(command)
+            page.get_by_test_id("editor-Run").click()
+            expect(page.get_by_test_id("activeEditor")).not_to_contain_text(command[1:6])
+        frame = page.get_by_test_id("frame").first
+        orange = frame.locator('svg g.relationship:has(path[fill="#E8590C"])')
+        expect(orange).to_have_count(6, timeout=30_000)
+        captions = " ".join(frame.locator("svg g.node").all_text_contents())
         for name in linkcast.suggest(person)["name"]:
             assert name.split()[0] in captions
         assert all(text.startswith("0") for text in orange.all_text_contents())
         if path := os.environ.get("SCREENSHOT"):
-            frame = page.get_by_test_id("frame").filter(has=orange)
-            frame.scroll_into_view_if_needed()
             page.wait_for_timeout(4000)
             frame.screenshot(path=path)
         browser.close()

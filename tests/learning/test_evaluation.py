@@ -32,7 +32,7 @@ def test_the_ensemble_finds_planted_structure_and_is_calibrated(database, job, c
     assert np.corrcoef(bands["score"], bands["linked"])[0, 1] > 0.9
     page = Path("report.html").read_text()
     assert page.count("data:image/png") > 40
-    assert "http" not in page.replace("+http", "").split("data:")[0]
+    assert "://" not in page
 
 
 def test_a_uniformly_random_graph_shows_no_skill(job):

@@ -47,3 +47,11 @@ def test_ranks_follow_values_and_then_targets(lists, most):
         for row in range(len(values))
     ]
     assert pairs.rank(np.array([value for values in lists for value in values]), most).tolist() == expected
+
+
+def test_a_shared_value_counts_however_many_share_it(database):
+    create(database, "FOLLOWS", nx.gnm_random_graph(1000, 3000, 0).edges)
+    database.write("MATCH (n:User) SET n.city = n.id % 2")
+    graph = Graph(*read(database, evidence=[{"property": "city"}]))
+    pairs, keys = Proposer(graph).propose(np.arange(50)), graph.nodes.keys
+    assert ((pairs["city.shared"] > 0) == (keys[pairs.source] % 2 == keys[pairs.target] % 2)).all()

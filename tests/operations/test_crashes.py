@@ -21,7 +21,8 @@ SETTINGS = {"label": "User", "type": "FOLLOWS", "time": "since", "lease": "2s", 
 ROWS = 200
 COPY = "MATCH (a)-[s:SUGGESTED]->(b) RETURN collect([elementId(a), elementId(b), properties(s)])"
 RESTORE = """CALL () { MATCH ()-[s:SUGGESTED]->() DELETE s } UNWIND $rows AS row
-    MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1] CREATE (a)-[s:SUGGESTED]->(b) SET s = row[2]"""
+    MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1]
+    CREATE (a)-[s:SUGGESTED]->(b) SET s = row[2]"""
 
 
 def changed_graph(database):
@@ -92,7 +93,7 @@ def test_kill_9_at_20_seeded_points(server, database):
 
 
 def test_a_run_paused_past_its_lease_writes_nothing_on_waking(server, database):
-    linkcast, old, new, _ = changed_graph(database)
+    _, old, new, _ = changed_graph(database)
     process = start(server, 10, 0, signal.SIGSTOP)  # In the middle of a transaction, with its locks held.
     try:
         wait_for(lambda: 0 < assert_whole(database, old, new) < len(new))

@@ -73,9 +73,8 @@ def test_a_missed_run_happens_once_at_start(database, job, cli):
 def test_a_failed_run_is_recorded_retried_and_seen_by_monitoring(database, job, monkeypatch):
     monkeypatch.setattr(service, "FIRST_RETRY", timedelta(seconds=0.2))
     job().run()
-    database.write(
-        "MATCH (j:LinkcastJob) SET j.last_success = datetime() - duration('P2D') CREATE (:User {id: 1.5}), (:User {id: '1.5'})"
-    )
+    database.write("MATCH (j:LinkcastJob) SET j.last_success = datetime() - duration('P2D')")
+    database.write("CREATE (:User {id: 1.5}), (:User {id: '1.5'})")
     (port,) = free_ports(1)
 
     def get(path):
@@ -112,3 +111,10 @@ def test_a_refresh_rescores_only_those_affected_and_keeps_every_exclusion(databa
 
     job(**settings).run()  # Another process.
     assert runner.run().rescored == 1000
+
+
+@pytest.mark.usefixtures("tiny")
+def test_a_mistyped_job_stops_the_scheduler_at_its_start(cli):
+    outcome = cli("schedule", *FLAGS, "--time", "sinse", "--every", "1h")
+    assert outcome.code == 1
+    assert "'sinse'" in outcome.err

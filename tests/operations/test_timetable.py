@@ -59,3 +59,8 @@ def test_an_interval_is_real_time_across_a_clock_change():
 def test_a_schedule_that_cannot_be_kept_is_refused(schedule):
     with pytest.raises(ConfigError):
         Timetable.of(Schedule(**schedule))
+
+
+def test_the_repeated_hour_never_gives_a_time_that_has_passed():
+    timetable = Timetable.of(Schedule(cron="30 2 * * *", timezone="Europe/Berlin"))
+    assert timetable.after(datetime.fromisoformat("2027-10-31 01:10Z")).isoformat() == "2027-11-01T01:30:00+00:00"

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from graphs import create, read, small_world, stored_lists, stored_pairs
 
+from linkcast import DataError
 from linkcast.connector.writing import Writer
 from linkcast.cypher import render
 from linkcast.trainer.graph import Graph
@@ -18,12 +19,13 @@ def test_python_and_cypher_apply_the_same_rule(database, settings):
     random = np.random.default_rng(0)
     rows = [(a, b, {"ok": bool(ok), "since": 1}) for a, b, ok in random.integers([16, 16, 4], size=(50, 3)).tolist()]
     create(database, "FOLLOWS", rows, "User", settings.get("through"))
+    create(database, "ASKED", [(b, (a + 1) % 16, properties) for a, b, properties in rows[:12]])
     for type in ("BLOCKED", "MESSAGED", "VIEWED", "SUGGESTION_DISMISSED", "SUGGESTION_SHOWN"):
         create(database, type, random.integers(16, size=(8, 2)).tolist())
     database.write("MATCH (n:User) SET n.org = n.id % 5 = 0, n.private = n.id = 3 WITH n WHERE n.id = 4 SET n:Banned")
     snapshot, job = read(
         database, where={"ok": True}, time="since", within="org", hide=HIDE, ignore="VIEWED",
-        evidence=[{"type": "MESSAGED"}], **settings,
+        evidence=[{"type": "MESSAGED"}, {"type": "ASKED", "where": {"ok": True}}], **settings,
     )  # fmt: skip
     rule, ids = rule_of(Graph(snapshot, job)), snapshot.nodes.ids
     for person in range(len(ids)):
@@ -125,3 +127,27 @@ def test_a_reason_never_gives_private_evidence_away(database, job):
     for public, reason in ((False, "popular"), (True, "shared")):
         found = job(top=50, evidence=[{"type": "JOINED", "label": "Group", "public": public}]).preview([100])
         assert found.set_index("target")["reason"][0] == reason
+
+
+@pytest.mark.usefixtures("tiny")
+def test_a_job_does_not_lose_its_protections_by_accident(database, job):
+    database.write("MATCH (n:User) SET n.private = n.id < 5, n.org = 1")
+    with pytest.raises(DataError, match="misses the stored value True"):
+        job(hide={"where": {"private": "true"}}).run()
+    job(hide={"where": {"private": True}}, within="org").run()
+    for careless in (job(), job(within="org")):
+        with pytest.raises(DataError, match="these settings lack it"):
+            careless.run()
+    assert "private" in job().queries()["suggestions"]
+    assert job().run(force=True).created > 0
+    assert not set(job(hide={"where": {"private": True}}).export()["target"]) & set(range(5))
+
+
+@pytest.mark.usefixtures("tiny")
+def test_tenants_need_names_of_their_own(database, job):
+    database.write(
+        "UNWIND [0, 1] AS i CREATE (o:Org {name: 'Acme'}) WITH i, o MATCH (n:User {id: i}) CREATE (n)-[:IN]->(o)"
+    )
+    for name, message in (("name", "share the name 'Acme'"), ("id", "have no 'id'")):
+        with pytest.raises(DataError, match=message):
+            job(within={"path": "IN", "label": "Org", "property": name}).run()

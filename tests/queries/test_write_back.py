@@ -37,7 +37,7 @@ def test_a_trained_run_from_start_to_clean(database, job):
 
     assert job(time="since", min_votes=6, min_score=0.05).run().deleted > 0
     shorter = linkcast.export()
-    assert len(shorter) == len(table.query("votes == 6 and score >= 0.05")) or shorter["votes"].eq(6).all()
+    assert shorter["votes"].eq(6).all()
     assert shorter["score"].ge(0.05).all()
     job(time="since", vote="hard").run()
     hard = linkcast.export()

@@ -1,5 +1,7 @@
 """The protocol of Özcan and Öğüdücü: forecast the newest period, and give the AUC for five kinds of pair."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
@@ -10,6 +12,7 @@ from linkcast.connector.snapshot import Snapshot
 from linkcast.errors import ConfigError, TooSmallError
 from linkcast.progress import stage
 from linkcast.trainer import forecasting
+from linkcast.trainer.adjacency import shared_weight
 from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.evaluation.tables import Evaluation
 from linkcast.trainer.evaluation.trial import hide_test
@@ -41,13 +44,17 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
         if series.shape[2] > len(VARIABLES):
             alone = forecasting.fit_narx(training[..., own], job.model.seed)
             scores["narx, one link type"] = forecasting.forecast_narx(alone, series[..., own])
-        variants = {"var": slice(None), "var, one similarity": [0, *similarity], "univariate": similarity}
+        variants: dict[str, Any] = {
+            "var": slice(None),
+            "var, one similarity": [0, *similarity],
+            "univariate": similarity,
+        }
         for name, columns in variants.items():
             scores[name] = forecasting.forecast_var(forecasting.fit_var(training[..., columns]), series[..., columns])[
                 :, 0
             ]
-    links = graph.links.ties.matrix()
-    scores["static"] = (links[source] * links[target]) @ (1 / np.log(np.maximum(graph.links.degree, 2)))
+    rarity = 1 / np.log(np.maximum(graph.links.degree, 2))
+    scores["static"] = shared_weight(graph.links.ties.matrix(), rarity, source, target)
 
     lately, last = series[:, -3:, 0].any(axis=1), series[:, -1, 0] > 0
     kinds = {

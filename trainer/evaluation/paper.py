@@ -8,7 +8,7 @@ from numpy import ndarray
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
-from linkcast.config import Job
+from linkcast.config import DEFAULT_MEMBERS, Job
 from linkcast.connector.database import Database
 from linkcast.connector.snapshot import Snapshot
 from linkcast.cores import in_parallel
@@ -62,7 +62,7 @@ class Balanced:
 def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
     with stage("features"):
         training, test = balanced_sets(hide_test(snapshot, job), job, database)
-    own_members = job.model.members != Job.model_fields["model"].default.members
+    own_members = job.model.members != DEFAULT_MEMBERS
     if not job.model.features and not job.bipartite:
         training, test = (Balanced(part.source, part.target, _paper_columns(part.columns)) for part in (training, test))
     found: dict[str, dict[str, dict[str, float]]] = {name: {} for name in (*_MEASURES, "auc")}
@@ -82,14 +82,15 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
         tables[name]["published"] = figures
     notes = [
         f"{len(test.source) // 2:,} hidden links against as many random pairs, on {len(test.columns)} features.",
-        "This is far easier than ranking: a random pair rarely has any neighbour in common, while every candidate does.",
+        "This is far easier than ranking: random pairs are mostly far apart, while a list must choose among near ones.",
     ]
     return Evaluation(job.name, notes, tables)
 
 
 def balanced_sets(test: Holdout, job: Job, database: Database) -> tuple[Balanced, Balanced]:
     """Pairs to train on, from holdouts of what the test leaves visible, and pairs to test on."""
-    holdouts, links, visible = [], 0, test.visible
+    holdouts: list[Holdout] = []
+    links, visible = 0, test.visible
     while len(holdouts) < MOST_HOLDOUTS and links < MOST_LINKS:
         holdouts.append(holdout := hide(visible, job, salt=len(holdouts) + 1))
         links += len(holdout.hidden) // (1 + job.undirected)
@@ -102,11 +103,12 @@ def balanced_sets(test: Holdout, job: Job, database: Database) -> tuple[Balanced
         return Balanced(source, target, features_of(Pipeline(graph, database, learned), source, target))
 
     tested, *parts = in_parallel(pairs_of, enumerate([test, *holdouts]))
-    source, target = (np.concatenate([getattr(part, end) for part in parts]) for end in ("source", "target"))
-    if min(len(source), len(tested.source)) < 2 * FEWEST_LINKS:
+    parts = [part for part in parts if len(part.source)]
+    if min(sum(len(part.source) for part in parts), len(tested.source)) < 2 * FEWEST_LINKS:
         raise TooSmallError(
             f"The graph is too small for this protocol, which needs {FEWEST_LINKS} links and non-links."
         )
+    source, target = (np.concatenate([getattr(part, end) for part in parts]) for end in ("source", "target"))
     return Balanced(
         source, target, {name: np.concatenate([p.columns[name] for p in parts]) for name in tested.columns}
     ), tested

@@ -58,6 +58,6 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
             }
     notes = [
         "False negatives: the share of new links that each measure misses, at a share of random non-links let through.",
-        f"Errors are on {len(links):,} new links, within {job.model.memory_mb:,} MB; seconds are for all three measures.",
+        f"Errors are on {len(links):,} new links, within {job.model.memory_mb:,} MB. Seconds are for all three.",
     ]
     return Evaluation(job.name, notes, {"false_negatives": pd.DataFrame(curves).T, "errors": pd.DataFrame(errors).T})

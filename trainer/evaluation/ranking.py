@@ -12,7 +12,7 @@ from linkcast.connector.snapshot import Snapshot
 from linkcast.trainer.evaluation.tables import Evaluation
 from linkcast.trainer.evaluation.trial import Trial, hide_test, run_trial
 from linkcast.trainer.metrics import ranking_metrics
-from linkcast.trainer.model import ENSEMBLE, Part
+from linkcast.trainer.model import Part
 
 DEGREE_BOUNDS = [0, 1, 3, 10, 30, 100]
 _Z_95 = 1.96
@@ -27,7 +27,7 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
     for name, (pairs, values) in trial.rankings().items():
         found = ranking_metrics(pairs, values, trial.linked(pairs), trial.wanted, job.top)
         metrics = pd.DataFrame(found)[active]
-        row = {}
+        row: dict[str, float] = {}
         for metric, each in metrics.items():
             row |= {metric: each.mean(), f"{metric}_ci": _Z_95 * each.sem()}
         quality[name] = row | _spread(pairs.target[pairs.rank(values, job.top) < job.top], trial.graph.nodes.is_target)
@@ -48,6 +48,10 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
     notes = [f"The top {job.top} of {active.sum():,} people who have a test link. Intervals are 95%."]
     if trial.holdout.window is None:
         notes.append("Without usable times, the test links are a random tenth rather than the newest.")
+    if job.undirected:
+        notes.append("An undirected link counts once from each end.")
+    if undated := [spec.describe() for spec in job.evidence if not spec.time and trial.holdout.window]:
+        notes.append(f"This evidence has no time, so any that came after the cut is seen: {', '.join(undated)}.")
     if model.calibrated:
         tables["calibration"] = _calibration(trial)
         notes.append(f"On validation, {model.ranker} was chosen to rank.")
@@ -58,7 +62,7 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
 
 def _parts(trial: Trial) -> pd.DataFrame:
     wanted = trial.holdout.wanted()
-    test = Part(people=np.count_nonzero(wanted), links=wanted.sum(), window=trial.holdout.window)
+    test = Part(people=int(np.count_nonzero(wanted)), links=wanted.sum(), window=trial.holdout.window)
     rows = {}
     for name, part in (trial.model.parts | {"test": test}).items():
         first, last = map(_date, part.window) if part.window else (None, None)
@@ -75,7 +79,7 @@ def _date(seconds: float) -> str:
 def _misses(trial: Trial) -> pd.DataFrame:
     """Where the test links are lost, step by step."""
     top, rankings = trial.graph.job.top, trial.rankings()
-    pairs, values = rankings.get(ENSEMBLE) or rankings[trial.model.ranker]
+    pairs, values = rankings[trial.model.ranker]
     found = {
         "candidates": (trial.candidates, trial.linked(trial.candidates)),
         "shortlist": (trial.shortlists, trial.linked(trial.shortlists)),
@@ -97,9 +101,10 @@ def _spread(suggested: ndarray, is_target: ndarray) -> dict[str, float]:
 def _calibration(trial: Trial) -> pd.DataFrame:
     """Of the shortlists of those who were in the graph before the test, in ten bands of score."""
     pairs = trial.shortlists
+    score = trial.model.score(pairs).score
     weight = pairs.each(trial.stands_for * (trial.graph.links.degree[pairs.people] > 0))
-    rows = pd.DataFrame({"score": trial.scores.score * weight, "linked": trial.linked(pairs) * weight, "pairs": weight})
-    rows = rows.iloc[np.argsort(trial.scores.score)].query("pairs > 0")
+    rows = pd.DataFrame({"score": score * weight, "linked": trial.linked(pairs) * weight, "pairs": weight})
+    rows = rows.iloc[np.argsort(score)].query("pairs > 0")
     # Bands of equal expected links, so that each is measured about as well as the others.
     sums = rows.groupby(
         np.ceil(10 * rows["score"].cumsum() / rows["score"].sum()).clip(1, 10).astype(int).to_numpy()

@@ -38,6 +38,8 @@ class Trial:
     def rankings(self) -> dict[str, tuple[Pairs, ndarray]]:
         """The pairs that each ranker chooses among, and what it sorts them by."""
         found = {ENSEMBLE: (self.shortlists, self.scores.order)} if self.scores.chances else {}
+        if self.scores.chances:
+            found["hard_vote"] = self.shortlists, self.scores.hard_order
         found |= {name: (self.shortlists, chance) for name, chance in self.scores.chances.items()}
         return found | {name: (self.candidates, values) for name, values in self.candidates.columns.items()}
 

@@ -6,6 +6,7 @@ Each evidence that leads to things (papers, keywords, category codes) gives a ma
 import numpy as np
 from numpy import ndarray
 
+from linkcast.trainer.adjacency import shared_weight
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.features.family import Context, Family
 from linkcast.trainer.pairs import Columns, Pairs
@@ -33,7 +34,9 @@ class Aggregates(Family):
     def columns(self, pairs: Pairs) -> Columns:
         a, b = pairs.source, pairs.target
         sums = {f"sum_{name}": values[a] + values[b] for name, values in self._summed.items()}
-        return sums | {f"match_{name}": (things[a] * things[b]).sum(axis=1) for name, things in self._things.items()}
+        return sums | {
+            f"match_{name}": shared_weight(rows, np.ones(rows.shape[1]), a, b) for name, rows in self._things.items()
+        }
 
 
 @compiled

@@ -69,7 +69,7 @@ def distances(start: ndarray, neighbour: ndarray, source: ndarray, target: ndarr
 def _search(
     start: ndarray, neighbour: ndarray, ends: tuple[int, int], stamp: int, mark: ndarray, parent: ndarray,
     queue: ndarray, closed: ndarray,
-) -> tuple[int, int, int]:  # fmt: skip
+) -> tuple[int, np.int32, np.int32]:  # fmt: skip
     """Grow the cheaper of two rings until they touch. Returns the distance, and the link where they do or -1, -1."""
     none = np.int32(-1)
     if ends[0] == ends[1]:

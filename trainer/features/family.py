@@ -26,6 +26,7 @@ class Family(ABC):
     early: ClassVar[bool] = False  # Cheap enough for every candidate, and so of use to the shortlist.
     local: ClassVar[bool] = True  # Whether one person's neighbourhood and the summary are enough to compute it.
     ranks: ClassVar[bool] = False  # Whether it has a column of its own name, never negative, that can rank alone.
+    most_holdouts: ClassVar[int] = 8  # Training keeps the family of each holdout in memory at once.
 
     def __init__(self, context: Context) -> None:
         self.graph = context.graph

@@ -25,7 +25,8 @@ SIMILARITIES = (
     "weighted_adamic_adar",
 )
 VARIABLES = ("link", "weight", "reverse", "created", "preserved", "removed", *SIMILARITIES)
-KATZ_BETA, MOST_STEPS = 0.05, 50
+KATZ_BETA = 0.05
+MOST_NEIGHBOURS, MOST_STEPS = 1_000, 50  # Read of a target, and on a third step; a hub is in every list.
 
 
 class Periods:
@@ -34,6 +35,8 @@ class Periods:
     def __init__(self, graph: Graph) -> None:
         times = graph.contacts.time[np.isfinite(graph.contacts.time)]
         cuts = np.quantile(times if len(times) else [0], np.arange(1, PERIODS) / PERIODS, method="lower")
+        cuts = np.unique(cuts[cuts < times.max(initial=0)])
+        cuts = np.r_[np.full(PERIODS - 1 - len(cuts), -np.inf), cuts]  # With few different times, the oldest are empty.
         kinds = {graph.job.type: graph.contacts}
         kinds |= {
             n: graph.snapshot.evidence[n] for n, layer in graph.evidence.items() if layer.timed and not layer.has_things
@@ -109,7 +112,7 @@ class Forecast(Family):
         }
 
 
-def _matrix(rows: Relation, size: int, job: Job) -> tuple[ndarray, ...]:
+def _matrix(rows: Relation, size: int, job: Job) -> tuple[ndarray, ndarray, ndarray, ndarray]:
     """Compressed rows of everyone's neighbours in one period, with the weight to each and that in both directions."""
     ends = np.r_[rows.source, rows.target], np.r_[rows.target, rows.source]
     # The real part is the weight outward and the imaginary part inward, which keeps the two in one structure.
@@ -138,13 +141,13 @@ def _variables(
             if marked >= 0:
                 entry_of[neighbour[start[marked] : start[marked + 1]]] = -1
             entry_of[neighbour[start[a] : start[a + 1]]] = np.arange(start[a], start[a + 1])
-            marked = a
+            marked = int(a)
         if start[a] == start[a + 1]:
             continue
         row, three_steps = found[pair], 0
         if entry_of[b] >= 0:
             row[0], row[1] = outward[entry_of[b]], total[entry_of[b]] - outward[entry_of[b]]
-        for entry in range(start[b], start[b + 1]):
+        for entry in range(start[b], min(start[b + 1], start[b] + MOST_NEIGHBOURS)):
             z = neighbour[entry]
             if entry_of[z] >= 0:
                 weight = (total[entry] + total[entry_of[z]]) / 2
@@ -154,7 +157,7 @@ def _variables(
                 row[8] += weight / np.log(2 + strength[z])
             if entry - start[b] < MOST_STEPS:
                 for far in neighbour[start[z] : start[z + 1]][:MOST_STEPS]:
-                    three_steps += entry_of[far] >= 0
+                    three_steps += 1 if entry_of[far] >= 0 else 0
         row[3] = row[2] / (start[a + 1] - start[a] + start[b + 1] - start[b] - row[2])
         row[5] = (entry_of[b] >= 0) + KATZ_BETA * row[2] + KATZ_BETA**2 * three_steps
         row[7] = 2 * row[6] / max(strength[a] + strength[b], 1e-9)

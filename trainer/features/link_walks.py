@@ -18,7 +18,7 @@ def link_walker(graph: Graph, breadth: int) -> Walker:
         ThreeSteps("walk3_alike", "walk_log", degree**-1.5, OUTWARD, squared=True),
     ]
     turns = [Best("walk", 30, root)]
-    proposals = {"walk": 15, "walk_log": 5, "walk3": 10, "walk3_alike": 10}
+    proposals = {"walk": 12, "walk_log": 10, "walk3": 10, "walk3_alike": 10}
 
     if links.directed:
         two += [

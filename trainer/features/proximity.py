@@ -1,4 +1,4 @@
-"""Katz, rooted PageRank and escape probability, with PageRank product and preferential attachment (Song et al. 2009)."""
+"""Katz, rooted PageRank, escape probability, PageRank product and preferential attachment (Song et al. 2009)."""
 
 import threading
 from collections.abc import Callable
@@ -16,12 +16,12 @@ from linkcast.trainer.path_series import WALK_BETA, Entries, Series
 class Proximity(Family):
     """Exact. Paths follow links in either direction, and PageRank follows them forward."""
 
-    local = False
+    local, most_holdouts = False, 2
     estimator: ClassVar[Callable[[Series, int], Entries]] = path_series.exact
 
     def __init__(self, context: Context) -> None:
         layer = context.graph.links
-        links, memory = layer.ties.matrix(), context.graph.job.model.memory_mb * 2**20 // 2
+        links, memory = layer.ties.matrix(), context.graph.job.model.memory_mb * 2**20 // (2 * self.most_holdouts)
         self._katz, self._walk = (type(self).estimator(series(links), memory) for series in (Series.katz, Series.walk))
         self._degree, self._pagerank = layer.degree, path_series.pagerank(layer.ties.matrix(OUT))
         self._returns, self._lock = np.full(len(layer.degree), np.nan, np.float32), threading.Lock()

@@ -6,6 +6,7 @@ people whom they later linked to more than their other candidates. Walks stay am
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,6 +14,7 @@ from numpy import ndarray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from linkcast.config import Job
 from linkcast.connector.snapshot import scramble
 from linkcast.trainer.adjacency import IN, OUT
 from linkcast.trainer.compiled import compiled
@@ -70,6 +72,10 @@ class SupervisedWalk(Family):
     local, ranks = False, True
 
     @staticmethod
+    def lacks(job: Job) -> str | None:
+        return "links within one label" if job.bipartite else None
+
+    @staticmethod
     def learn(graph: Graph) -> dict[str, ndarray]:
         holdout = hide(graph.snapshot, graph.job, salt=2**34)
         before = Graph(holdout.visible, graph.job)
@@ -119,7 +125,8 @@ def build_problem(
     graph: Graph, attributes: ndarray, people: ndarray, is_future: Callable[[ndarray, ndarray], ndarray]
 ) -> Problem | None:
     """Of the first people who have a later link, and another candidate, among their nearest nodes."""
-    ties, parts, size = graph.links.ties, [], 0
+    ties, size = graph.links.ties, 0
+    parts: list[tuple[Any, ...]] = []
     place = np.full(ties.size, -1, np.int32)
     for person in people[: 20 * SOURCES].astype(np.int32):
         nodes, shared, tail, head, entry = _surroundings(ties.start, ties.neighbour, person, place)

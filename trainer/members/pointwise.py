@@ -41,7 +41,7 @@ def levenberg_marquardt(examples: Examples, seed: int, hidden: tuple[int, ...]) 
     network, layers, error, loss = at(flat)
     damping = 1.0
     for _ in range(MARQUARDT_STEPS):
-        slope, blocks = (expit(layers[-1]) * expit(-layers[-1])), []
+        slope, blocks = expit(layers[-1]) * expit(-layers[-1]), list[ndarray]()
         for depth in reversed(range(len(shapes))):
             blocks = [(slope[:, None] * layers[depth][None]).reshape(-1, len(rows)), slope, *blocks]
             slope = (network.weights[depth].T @ slope) * (1 - layers[depth] ** 2)
