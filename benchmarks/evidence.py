@@ -40,7 +40,7 @@ def with_and_without(yardstick: Yardstick) -> Iterator[dict[str, Any]]:
             here.linkcast("run", *yardstick.flags(graph))
             alone = here.quality(yardstick, graph)["ndcg"]
             here.configure(evidence=load_further(here, yardstick, graph))
-            seconds = here.linkcast("run", *yardstick.flags(graph)).seconds
+            here.linkcast("run", *yardstick.flags(graph))
             further = here.quality(yardstick, graph)["ndcg"]
         yield {
             "graph": graph,

@@ -59,7 +59,7 @@ class LiveScorer:
             snapshot.nodes, is_target=snapshot.nodes.is_target & np.isin(snapshot.nodes.ids, around.expanded)
         )
         graph = self._overview.graph(replace(snapshot, nodes=nodes), job)
-        pipeline = Pipeline(graph, database, self._model.learned, self._overview.summaries)
+        pipeline = Pipeline(graph, database, self._model.learned, self._overview.full_summaries)
         table = suggestible(pipeline, self._model, nodes.locate(np.array([person.id])))[1]
         table = top_of(table[around.allowed(nodes.ids[table["target"]])], job.top)
         target = table["target"].to_numpy()

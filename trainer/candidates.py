@@ -29,7 +29,7 @@ class Proposer:
         """Each person's candidates, and any pairs `asked` about, whether or not the rule allows those."""
         graph, job = self._graph, self._graph.job
         pairs, entry = self._links.run(self.rule, self._given(people.astype(np.int32), asked), propose=True)
-        columns = _with_shares(pairs, pairs.columns)
+        columns = _shares(pairs)
         # A pair that is asked about may be linked already, which only a job for repeats has ever seen.
         sides = ("in",) * (graph.links.directed and not job.bipartite) + ("out",) * job.repeat
         columns |= direct_ties(graph.links, entry, sides) | {"trend": graph.links.trend[pairs.target]}
@@ -65,7 +65,7 @@ class Proposer:
             exact = shared_weight(self._things[name], 1 / np.log(size + 1), pairs.source, pairs.target)
             shared = shared.plus({"shared": exact})
         cosine = shared["shared"] / np.sqrt(size[pairs.source] * size[pairs.target])
-        columns = _with_shares(pairs, shared.columns | mixed.columns | {"shared_cosine": cosine})
+        columns = shared.columns | mixed.columns | {"shared_cosine": cosine}
         by_node = {"degree": layer.degree} | ({"trend": layer.trend} if layer.timed else {})
         return (
             columns | both_ends(by_node, pairs) | direct_ties(layer, entry, () if layer.has_things else ("out", "in"))
@@ -80,7 +80,7 @@ def popular_by_tenant(graph: Graph) -> tuple[ndarray, ndarray]:
     return followed, np.searchsorted(nodes.tenant[followed], np.arange(nodes.tenant.max(initial=0) + 2))
 
 
-def _with_shares(pairs: Pairs, sums: Columns) -> Columns:
-    """Each sum, and its share of the largest in the person's own list."""
-    shares = {f"{name}_share": values / pairs.each(pairs.best(values, 1e-20)) for name, values in sums.items()}
-    return sums | {name: np.minimum(values, 1, out=values) for name, values in shares.items()}
+def _shares(pairs: Pairs) -> Columns:
+    """Each sum as a share of the largest in the person's own list."""
+    shares = {f"{name}_share": sums / pairs.each(pairs.best(sums, 1e-20)) for name, sums in pairs.columns.items()}
+    return {name: np.minimum(values, 1, out=values) for name, values in shares.items()}

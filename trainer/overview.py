@@ -1,16 +1,18 @@
 """What is global about a graph, stored with each run so that one person can be scored from their surroundings."""
 
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+from numpy import ndarray
 
 from linkcast.config import Job
 from linkcast.connector.neighbourhood import MOST_LINKS
 from linkcast.connector.snapshot import Snapshot
 from linkcast.trainer.candidates import POPULAR, popular_by_tenant
 from linkcast.trainer.graph import Graph
-from linkcast.trainer.pipeline import Pipeline
+from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.scale import Scale
 from linkcast.trainer.stored import Array, Arrays, Stored
 
@@ -35,11 +37,19 @@ class Overview(Stored, frozen=True):
         hubs = hubs[np.argsort(-degree[hubs], kind="stable")[:MOST_HUBS]]
         return cls(
             scales=graph.scales(),
-            summaries=pipeline.summaries,
+            summaries={family: _halved(arrays) for family, arrays in pipeline.summaries.items()},
             popular={str(nodes.tenant_name[part[0]]): nodes.keys[part].tolist() for part in lists},
             hubs=nodes.fingerprint[hubs],
             hub_counts=np.array([counts[hubs] for counts in graph.links.counts()]),
         )
+
+    @cached_property
+    def full_summaries(self) -> ByFamily:
+        """In the precision that the families compute in."""
+        return {
+            family: {name: values.astype(np.float32) if values.ndim == 2 else values for name, values in arrays.items()}
+            for family, arrays in self.summaries.items()
+        }
 
     def graph(self, part: Snapshot, job: Job) -> Graph:
         """Part of the graph, on the scale of the whole and with its hubs at their full size."""
@@ -49,3 +59,8 @@ class Overview(Stored, frozen=True):
         for counts, whole in zip(graph.links.counts(), self.hub_counts, strict=True):
             counts[cut_short] = np.maximum(counts[cut_short], whole[hub[cut_short]])
         return graph
+
+
+def _halved(arrays: dict[str, ndarray]) -> dict[str, ndarray]:
+    """Three digits are enough for a live score, and each run stores these anew."""
+    return {name: values.astype(np.float16) if values.ndim == 2 else values for name, values in arrays.items()}
