@@ -47,7 +47,6 @@ def with_and_without(yardstick: Yardstick) -> Iterator[dict[str, Any]]:
             "alone": alone,
             "further": further,
             "ratio": round(further / alone, 3),
-            "seconds": seconds,
         }
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 
 from linkcast.errors import DataError
 
-_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"}
+_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n", "inf", "-inf", "#div/0!", "#value!", "#ref!"}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})")
+_WHOLE_FLOAT = re.compile(r"-?(0|[1-9][0-9]{0,14})\.0")
 _FLOAT = re.compile(r"[-+]?((0|[1-9][0-9]{0,14})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|\d{1,3}([. \u00a0\u202f]\d{3})+)(,\d+)?")
 _GROUPED = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([,' \u00a0\u202f]\d{3})+)(\.\d+)?")
@@ -28,6 +29,11 @@ def typed(cells: list[str], name: str, day_first: bool | None) -> np.ndarray:
     values = _numbers(present, name) or _truths(present) or _dates(present, name, day_first)
     meaning = dict(zip(present, values, strict=True)) if values else {text: text for text in distinct if text}
     return np.fromiter(map(meaning.get, distinct), object, len(distinct))[codes]
+
+
+def ids(cells: list[str]) -> list[str]:
+    """As written, unless a program that held whole numbers as floats has given every one a .0."""
+    return [cell[:-2] for cell in cells] if all(map(_WHOLE_FLOAT.fullmatch, cells)) else cells
 
 
 def _numbers(texts: list[str], name: str) -> list[Any] | None:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import DataError
-from linkcast.files.columns import typed
+from linkcast.files.columns import ids, typed
 from linkcast.files.layout import Layout, find_layout, is_comment, role_of, split
 from linkcast.progress import log
 
@@ -50,7 +50,7 @@ def read_edges(path: Path, form: FileFormat, untyped: bool = False) -> pd.DataFr
         for name, column in zip(names, cells, strict=True):
             if any(column) or not name.startswith("column"):
                 as_text = untyped or name in ("source", "target")
-                table[name] = pd.Series(column if as_text else typed(column, name, form.day_first), dtype=object)
+                table[name] = pd.Series(ids(column) if as_text else typed(column, name, form.day_first), dtype=object)
         return pd.DataFrame(table)
     except UnicodeError as error:
         raise DataError(
@@ -152,7 +152,9 @@ def _cells(lines: Iterator[str], layout: Layout, names: list[str]) -> list[list[
             row = (row + [""] * width)[:width]
             if not row[source] or not row[target]:
                 raise DataError(f"{line} has no {'target' if row[source] else 'source'}")
-        if len(ends := row[source] + row[target]) > MOST_ID_LENGTH or "\n" in ends:
+        if not (ends := row[source] + row[target]).strip("-"):  # A rule under the header, or a row of units.
+            continue
+        if len(ends) > MOST_ID_LENGTH or "\n" in ends:
             line = f"line {layout.first_line + reader.line_num:,}"
             raise DataError(f"the ids that end on {line} have an open quote, or over {MOST_ID_LENGTH:,} characters")
         flat += row

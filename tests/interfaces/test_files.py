@@ -42,6 +42,10 @@ def test_gzip_and_no_header():
     }
 
 
+def test_ids_saved_as_floats_and_a_rule_under_the_header():
+    assert parsed("source,target\n---,---\n1.0,2.0\n3.0,2.5\n").to_numpy().tolist() == [["1", "2.0"], ["3", "2.5"]]
+
+
 def test_columns_by_name_or_position():
     assert parsed("when,who,whom\n5,a,b\n", source="WHO", target="3").to_dict("records") == [
         {"when": 5, "source": "a", "target": "b"}
@@ -73,7 +77,7 @@ def test_an_unclear_or_bad_file_names_the_cause(text, message):
 
 
 IDS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=8).filter(
-    lambda text: text[0] not in "#%"
+    lambda text: text[0] not in "#%-"
 )
 
 
