@@ -10,6 +10,9 @@ from linkcast.trainer.pairs import Columns
 from linkcast.trainer.stored import Array, Stored
 
 SAMPLE = 20_000
+# Further evidence, whose columns have a dot in their names, is scaled down by this. The penalty on weights then asks it
+# for more proof than the links, so that evidence of no use does little harm.
+DOUBT = 2.5
 
 
 class Scaler(Stored, frozen=True):
@@ -25,7 +28,9 @@ class Scaler(Stored, frozen=True):
         unit = np.array([max(np.quantile(size, 0.25), 1e-12) if len(size) else 1 for size in sizes], np.float32)
         logs = cls(names=list(columns), unit=unit, mean=0 * unit, spread=0 * unit + 1).transform(sample)
         spread = logs.std(axis=1, dtype=np.float64).astype(np.float32)
-        return cls(names=list(columns), unit=unit, mean=logs.mean(axis=1), spread=np.where(spread > 1e-3, spread, 1))
+        doubt = np.array([DOUBT if "." in name else 1 for name in columns], np.float32)
+        spread = np.where(spread > 1e-3, spread, 1) * doubt
+        return cls(names=list(columns), unit=unit, mean=logs.mean(axis=1), spread=spread)
 
     def transform(self, columns: Columns) -> ndarray:
         """A matrix of [feature, row]."""

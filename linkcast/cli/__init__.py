@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help answers at once."""
 
 import gc
+import io
 import os
 import sys
 
@@ -41,6 +42,8 @@ def main() -> None:
     # Idle OpenMP and BLAS threads spin, on cores that Neo4j or another shard could use.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Keys and names may be any text, whatever the locale.
     gc.set_threshold(200_000)  # Importing the libraries makes many objects and no garbage; this saves a second.
     try:
         app(prog_name="linkcast")

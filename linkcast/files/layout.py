@@ -56,7 +56,7 @@ def find_layout(lines: list[str], separator: str | None, header: bool | None, na
     filled = {at: max(place for place, cell in enumerate(cells, 1) if cell) for at, cells in rows.items()}
     usual = Counter(reversed(filled.values())).most_common(1)[0][0]
     if usual < 2:
-        raise DataError("its rows have one column, and two are needed. Is --separator right?")
+        raise DataError("its rows have one column, and two are needed. Check --separator")
 
     for at, cells in list(rows.items())[:20] if header is not False else ():
         names = [cell.lstrip("#%") for cell in cells[: filled[at]]]
@@ -68,7 +68,7 @@ def find_layout(lines: list[str], separator: str | None, header: bool | None, na
     full = (at for at in rows if (filled[at] == usual if separator == " " else sum(map(bool, rows[at])) >= 2))
     top = min([next(full, len(lines)), *(at for at in rows if _NUMBER.fullmatch(rows[at][0]))])
     if top not in rows:
-        raise DataError("no row has two values. Is --separator right?")
+        raise DataError("no row has two values. Check --separator")
     first, *body = (cells for at, cells in rows.items() if at >= top)
     width = max(filled[at] for at in rows if at >= top) if separator != " " else usual
     if _is_header(first, body, top) if header is None else header:
