@@ -10,6 +10,7 @@ from sklearn.neural_network import MLPRegressor
 from linkcast.trainer.predictors import Network
 
 VAR_LAGS, NARX_LAGS, NARX_UNITS = 1, 2, 10
+RATE, DECAY = 0.005, 0.02
 
 
 def latest(series: ndarray, lags: int) -> ndarray:
@@ -38,10 +39,18 @@ def fit_narx(series: ndarray, seed: int) -> Network:
     """The first variable, from its own lags and those of the others."""
     inputs, outputs = lagged(series, NARX_LAGS)
     mean, spread, size = inputs.mean(axis=0), inputs.std(axis=0) + 0.05, outputs[:, 0].std() + 1e-6
+    batch = min(len(inputs) // 20 + 1, 1024)
     network = MLPRegressor(
-        hidden_layer_sizes=(NARX_UNITS,), activation="tanh", batch_size=min(len(inputs) // 20 + 1, 1024),
-        learning_rate_init=0.01, early_stopping=len(inputs) > 100, n_iter_no_change=5, max_iter=60, random_state=seed,
-    ).fit((inputs - mean) / spread, outputs[:, 0] / size)  # fmt: skip
+        hidden_layer_sizes=(NARX_UNITS,),
+        activation="tanh",
+        batch_size=batch,
+        learning_rate_init=RATE,
+        alpha=DECAY * batch,  # scikit-learn divides it by the batch's size.
+        early_stopping=len(inputs) > 100,
+        n_iter_no_change=5,
+        max_iter=60,
+        random_state=seed,
+    ).fit((inputs - mean) / spread, outputs[:, 0] / size)
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
     hidden = hidden.T / spread
     return Network(

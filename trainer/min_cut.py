@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from numpy import ndarray
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-STEPS, PENALTY = 30, 1e-3
+STEPS, RATE, PENALTY = 30, 0.03, 1e-3
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Network:
                 best, lowest = weights, objective
             gradient = 2 * PENALTY * weights + difference
             squares += gradient**2
-            weights = weights - 0.3 * gradient / np.sqrt(squares)
+            weights = weights - RATE * gradient / np.sqrt(squares)
             weights[len(start) :] = weights[len(start) :].clip(0)
         theta, eta = np.split(best, [len(start)])
         return theta, eta

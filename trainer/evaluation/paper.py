@@ -116,10 +116,12 @@ def balanced_sets(test: Holdout, job: Job, database: Database) -> tuple[Balanced
 
 def balanced_pairs(holdout: Holdout, graph: Graph, seed: list[int]) -> tuple[ndarray, ndarray]:
     random, nodes, ties = np.random.default_rng(seed), graph.nodes, graph.links.ties
-    links = random.permutation(holdout.hidden)
+    # With times, someone without a visible link has yet to join, and being in the graph at all gives them away.
+    present = (graph.links.degree > 0) | (holdout.window is None)
+    links = random.permutation(holdout.hidden[np.logical_and(*(present[end] for end in pair_ends(holdout.hidden)))])
     links = links[~pd.Index(pair_codes(*pair_ends(links), ordered=not graph.job.undirected)).duplicated()][:MOST_LINKS]
     source, target = (
-        random.choice(np.flatnonzero(among), 4 * len(links)) for among in (nodes.is_source, nodes.is_target)
+        random.choice(np.flatnonzero(among & present), 4 * len(links)) for among in (nodes.is_source, nodes.is_target)
     )
     others = pair_codes(source, target)[source != target]
     others = others[

@@ -54,7 +54,7 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
         notes.append(f"This evidence has no time, so any that came after the cut is seen: {', '.join(undated)}.")
     if model.calibrated:
         tables["calibration"] = _calibration(trial)
-        notes.append(f"On validation, {model.ranker} was chosen to rank.")
+        notes.append(f"A run would rank by {model.ranker}.")
     else:
         notes.append("What is left is too small to train on, so only the heuristics are measured.")
     return Evaluation(job.name, notes, tables, trial)

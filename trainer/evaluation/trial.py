@@ -63,6 +63,7 @@ def run_trial(holdout: Holdout, job: Job, database: Database) -> Trial:
     idle = (wanted == 0) & graph.nodes.is_source & (graph.links.degree > 0)
     people, stands_for = draw([(wanted > 0, MOST_PEOPLE), (idle, IDLE_PEOPLE)], scramble(graph.nodes.fingerprint, 7))
     baselines = list(dict.fromkeys([*heuristics_of(job), *filter(None, [job.model.ranker])]))
+    baselines += ["restart_walk"] * (job.model.ranker == "supervised_walk")  # The same walk with even strengths.
 
     def of_shard(part: ndarray) -> tuple[Pairs, Pairs]:
         candidates = pipeline.propose(part)
