@@ -86,6 +86,10 @@ class Relation:
         size = len(source)
         return cls(np.full(size, -1), source, target, np.full(size, -np.inf), np.ones(size, np.float32), to_things)
 
+    def value_hash(self, salt: int = 0) -> ndarray:
+        """Of each row's time and weight."""
+        return pd.util.hash_array(self.time) + scramble(self.weight.view(np.uint32).astype(np.uint64), salt)
+
     def newest_first(self, nodes: Nodes) -> Self:
         other_end = self.source if self.to_things else self.target
         by_ends = np.argsort(nodes.pair_hash(self.source, other_end, ordered=False) + (self.source > other_end))

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
 
 from linkcast.connector.records import RunReport
@@ -67,7 +66,7 @@ def _signature(snapshot: Snapshot) -> ndarray:
     fingerprint, signature = snapshot.nodes.fingerprint, np.zeros(len(snapshot.nodes), np.uint64)
     relations: list[Relation] = [snapshot.links, snapshot.barred, snapshot.barred_through, snapshot.shown]
     for salt, rows in enumerate([*relations, *snapshot.evidence.values()]):
-        value = pd.util.hash_array(rows.time) + scramble(rows.weight.view(np.uint32).astype(np.uint64), salt)
+        value = rows.value_hash(salt)
         if rows.to_things:  # A thing is known by its members, so a newcomer to a paper changes all its authors.
             things = np.zeros(rows.target.max(initial=0) + 1, np.uint64)
             np.add.at(things, rows.target, fingerprint[rows.source])

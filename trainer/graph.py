@@ -8,7 +8,7 @@ import pandas as pd
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.connector.snapshot import Nodes, Relation, Snapshot
+from linkcast.connector.snapshot import Nodes, Relation, Snapshot, scramble
 from linkcast.trainer.adjacency import IN, OUT, Adjacency, adjacency
 from linkcast.trainer.contacts import contacts, pair_codes
 from linkcast.trainer.scale import Scale, freshness
@@ -74,8 +74,9 @@ def _layer(nodes: Nodes, rows: Relation, scale: Scale | None, timed: bool, weigh
 
 
 def _number_things(nodes: Nodes, rows: Relation) -> tuple[Relation, int]:
-    """Things have no keys, so they are numbered by who points to them, which is the same in any copy of the graph."""
-    signature = pd.Series(nodes.fingerprint[rows.source]).groupby(rows.target).sum().sort_values(kind="stable")
+    """Things have no keys, so they are numbered by who points to them and how, which any copy of the graph shares."""
+    hashes = scramble(nodes.fingerprint[rows.source] + rows.value_hash())
+    signature = pd.Series(hashes).groupby(rows.target).sum().sort_values(kind="stable")
     thing = len(nodes) + signature.index.get_indexer(rows.target)
     order = np.lexsort((thing, rows.source, -rows.time))
     return Relation(rows.ids, rows.source, thing, rows.time, rows.weight, to_things=True)[order], len(signature)

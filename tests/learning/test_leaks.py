@@ -1,6 +1,7 @@
 """Changing only what is hidden changes no feature."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from graphs import create, read, small_world
 
@@ -91,3 +92,16 @@ def test_storing_friendships_once_or_both_ways_gives_the_same_suggestions(job, t
     job(label="Both").load(once)
     first, second = (job(label=label, undirected=True, time=time).preview() for label in ("Once", "Both"))
     assert first[["source", "target", "rank", "score"]].equals(second[["source", "target", "rank", "score"]])
+
+
+def test_the_order_in_which_things_are_stored_changes_nothing(job):
+    random = np.random.default_rng(0)
+    plays = pd.DataFrame({"source": random.integers(300, size=6000), "target": random.zipf(1.1, 6000) % 9000})
+    plays = plays.drop_duplicates().assign(weight=lambda rows: random.integers(1, 500, len(rows)))
+    found = []
+    for label, rows in (("First", plays), ("Second", plays[::-1])):
+        job(label=label).load(small_world(300, 2500))
+        job(label=label, type="PLAYS", target_label=f"{label}Artist").load(rows)
+        evidence = [{"type": "PLAYS", "label": f"{label}Artist", "weight": "weight"}]
+        found.append(job(label=label, evidence=evidence).preview()[["source", "target", "score"]])
+    assert found[0].equals(found[1])

@@ -5,10 +5,10 @@ import os
 import random
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 
+import psutil
 import pytest
 from graphs import contents, small_world, stored_lists, wait_for
 
@@ -96,7 +96,8 @@ def test_a_run_paused_past_its_lease_writes_nothing_on_waking(server, database):
     _, old, new, _ = changed_graph(database)
     process = start(server, 10, 0, signal.SIGSTOP)  # In the middle of a transaction, with its locks held.
     try:
-        wait_for(lambda: 0 < assert_whole(database, old, new) < len(new))
+        wait_for(lambda: psutil.Process(process.pid).status() == psutil.STATUS_STOPPED)
+        assert 0 < assert_whole(database, old, new) < len(new)
         run_when_free(Linkcast(database.driver, config=False, **SETTINGS, min_score=0.02))
         successor = contents(database)
     finally:
@@ -109,23 +110,21 @@ def test_a_run_paused_past_its_lease_writes_nothing_on_waking(server, database):
 def test_a_neo4j_restart_during_the_write_back(version, monkeypatch):
     with LocalServer.temporary(version=version) as server, Database.connect(server.connection) as database:
         linkcast, old, new, _ = changed_graph(database)
-        user_data, run, queries, crashed = contents(database, own=False), Transaction.run, count(), threading.Event()
+        user_data, run, queries = contents(database, own=False), Transaction.run, count()
 
-        def crashing(self, query, /, **parameters):
+        def restarting(self, query, /, **parameters):
             if "SUGGESTED" in query and next(queries) == 22:
                 server.stop(kill=True)
-                crashed.set()
+                server.start()
+                progress.append(assert_whole(database, old, new))
             return run(self, query, **parameters)
 
+        progress = []
         monkeypatch.setattr(writing, "ROWS_PER_TRANSACTION", ROWS)
-        monkeypatch.setattr(Transaction, "run", crashing)
-        with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(linkcast.run)
-            assert crashed.wait(60)
-            server.start()
-            assert assert_whole(database, old, new) > 0
-            with suppress(DatabaseError):  # It rides the restart out if that is quick enough.
-                running.result()
+        monkeypatch.setattr(Transaction, "run", restarting)
+        with suppress(DatabaseError):  # The run rides the restart out if that is quick enough.
+            linkcast.run()
+        assert 0 < progress[0] < len(new)
         assert_whole(database, old, new)
         run_when_free(linkcast)
         assert stored_lists(database) == new

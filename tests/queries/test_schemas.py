@@ -13,6 +13,7 @@ def test_the_key_is_the_unique_property_and_a_missing_index_is_reported(database
     database.write(
         "UNWIND range(1, 4) AS i CREATE (:User {email: 'a' + i, id: i})-[:FOLLOWS]->(:User {email: 'b' + i})"
     )
+    create(database, "FOLLOWS", [(1, 2)])
     assert read(database)[0].findings["User nodes skipped for having no id"] == 4
     assert "CREATE INDEX FOR (n:`User`) ON (n.`id`)" in caplog.text
     database.write("CREATE CONSTRAINT FOR (n:User) REQUIRE n.email IS UNIQUE")
