@@ -17,7 +17,7 @@ from linkcast.progress import log, stage
 from linkcast.scheduler.preparation import Ready
 from linkcast.scheduler.refresh import Memory
 from linkcast.trainer.adjacency import OUT
-from linkcast.trainer.contacts import pair_codes
+from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.exposure import within_cap
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.ranking import suggestible, top_of
@@ -40,7 +40,7 @@ def serve(
         people, kept = memory.affected(ready.pipeline)
     report.rescored = len(people)
     writer, lists, deleted = Writer(database, job, graph.nodes, lease), [kept], []
-    exposure = np.bincount(kept & 0xFFFFFFFF, minlength=len(graph.nodes))
+    exposure = np.bincount(pair_ends(kept)[1], minlength=len(graph.nodes))
     parts, writing = shards(graph, people), 0.0
     with stage("score and write", len(people), report.seconds) as advance:
         for shard, table in zip(parts, _tables(database, ready, parts, dask), strict=True):

@@ -20,6 +20,11 @@ def heuristics_of(job: Job) -> list[str]:
     )
 
 
+def rivals_of(job: Job) -> list[str]:
+    """What the ensemble is compared with: the heuristics, and any ranker that the job names."""
+    return list(dict.fromkeys([*heuristics_of(job), *filter(None, [job.model.ranker])]))
+
+
 def heuristic(name: str, pairs: Pairs) -> ndarray:
     """A positive number for each pair, from the walks' columns. Any other name is itself a column's."""
     match name:

@@ -16,7 +16,7 @@ from linkcast.trainer.ensemble import Members, vote_weights
 from linkcast.trainer.examples import Examples
 from linkcast.trainer.features import families_of
 from linkcast.trainer.graph import Graph
-from linkcast.trainer.heuristics import heuristic, heuristics_of
+from linkcast.trainer.heuristics import heuristic, heuristics_of, rivals_of
 from linkcast.trainer.lessons import Lesson, Lists, prepare_lessons
 from linkcast.trainer.members.listwise import network
 from linkcast.trainer.metrics import ndcg
@@ -26,7 +26,6 @@ from linkcast.trainer.scaling import Scaler
 
 # Members read longer lists than they will be served, as far as Neo4j's work stays within this many pairs.
 TRAINING_PAIRS = 60_000
-EPOCHS, HID = 5, (32,)
 SMALLEST_GRAPH = 500  # Links. Below that, more holdouts only hide the same few again.
 FEWEST_LINKS = {"training": 60, "validation": 20}  # Hidden links, and as many other pairs, among the shortlists.
 # Name: module with `examples_for(examples, pairs, graph)`. The plain holdout needs none.
@@ -49,7 +48,7 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
         if _enough(lists):
             ensemble, quality = _fit_ensemble(lessons, lists, shortlister, job)
             judged = candidates.of(candidates.validates & (candidates.wanted > 0))
-            for name in dict.fromkeys([*heuristics_of(job), *filter(None, [job.model.ranker])]):
+            for name in rivals_of(job):
                 values = heuristic(name, judged.pairs)
                 quality[name] = float(ndcg(judged.pairs, values, judged.linked, judged.wanted, job.top).mean())
             ranker = job.model.ranker or max(quality, key=lambda name: quality[name])  # The ensemble wins a tie.
@@ -60,7 +59,9 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
 
     ranker = heuristics_of(job)[0]
     log.warning("The graph is too small to train on: %s ranks, and scores are not calibrated.", ranker)
-    learned = learned or {name: family.learn(Graph(snapshot, job)) for name, family in families_of(job).items()}
+    if not learned:
+        graph = Graph(snapshot, job)
+        learned = {name: family.learn(graph) for name, family in families_of(job).items()}
     return Model(**basics, ranker=ranker, learned=learned)
 
 
@@ -80,7 +81,8 @@ def _examples(lists: Lists, scaler: Scaler, job: Job) -> Examples:
 def _fit_shortlister(training: Lists, job: Job) -> Shortlister:
     training = training.of(training.pairs.total(training.linked) > 0)
     scaler = Scaler.fit(training.pairs.columns)
-    return Shortlister(scaler=scaler, network=network(_examples(training, scaler, job), job.model.seed, HID, EPOCHS))
+    fitted = network(_examples(training, scaler, job), job.model.seed, hidden=(32,), epochs=5)
+    return Shortlister(scaler=scaler, network=fitted)
 
 
 def _shortlists(lesson: Lesson, shortlister: Shortlister, job: Job, length: int) -> Lists:

@@ -11,7 +11,7 @@ from linkcast.cores import in_parallel
 from linkcast.errors import TooSmallError
 from linkcast.progress import stage
 from linkcast.trainer.graph import Graph
-from linkcast.trainer.heuristics import heuristic, heuristics_of
+from linkcast.trainer.heuristics import heuristic, rivals_of
 from linkcast.trainer.holdout import Holdout, hide
 from linkcast.trainer.lessons import draw
 from linkcast.trainer.model import ENSEMBLE, Model, Scores
@@ -62,7 +62,7 @@ def run_trial(holdout: Holdout, job: Job, database: Database) -> Trial:
     pipeline, wanted = Pipeline(graph, database, model.learned), holdout.wanted()
     idle = (wanted == 0) & graph.nodes.is_source & (graph.links.degree > 0)
     people, stands_for = draw([(wanted > 0, MOST_PEOPLE), (idle, IDLE_PEOPLE)], scramble(graph.nodes.fingerprint, 7))
-    baselines = list(dict.fromkeys([*heuristics_of(job), *filter(None, [job.model.ranker])]))
+    baselines = rivals_of(job)
     baselines += ["restart_walk"] * (job.model.ranker == "supervised_walk")  # The same walk with even strengths.
 
     def of_shard(part: ndarray) -> tuple[Pairs, Pairs]:
