@@ -1,24 +1,26 @@
 """Read an edge list: the columns source and target as the text that was written, any others typed."""
 
 import csv
-import gzip
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from linkcast.errors import DataError
-from linkcast.files.columns import ids, typed
-from linkcast.files.layout import Layout, find_layout, is_comment, role_of, split
+from linkcast.files.columns import typed
+from linkcast.files.ids import ids
+from linkcast.files.layout import Layout, find_layout, is_comment, role_of
+from linkcast.files.lines import check_size, lines_of, opened
+from linkcast.files.rows import columns_of
 from linkcast.progress import log
 
-MOST_LINE_LENGTH, MOST_ID_LENGTH, MOST_COLUMNS = 100_000, 1_000, 100
-SAMPLE_LINES = 1_000
+MOST_COLUMNS = 100
+SAMPLE_LINES, MOST_HEAD_LINES = 1_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,24 @@ class FileFormat:
 def read_edges(path: Path, form: FileFormat, untyped: bool = False) -> pd.DataFrame:
     """The whole file is checked before anything is returned. With `untyped`, every column stays text."""
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            lines = _lines(file)
-            head = list(islice(lines, SAMPLE_LINES))
+        with opened(path, "rt", "utf-8-sig") as file:
+            lines = lines_of(file)
+            head = _head(lines)
             named = [name for name in (form.source, form.target) if name and not name.isdigit()]
             layout = find_layout(head, form.separator, form.header, [] if form.columns else named)
             names = _names(layout, form)
-            cells = _cells(islice(chain(head, lines), layout.first_line, None), layout, names)
-        for at, line in enumerate(head[: layout.first_line - bool(layout.header)], 1):
-            if line.strip(" \t\n,;") and not is_comment(line):
-                log.info("Line %d of %s is taken for a title: %.60r", at, path.name, line.strip())
-        table = {}
-        for name, column in zip(names, cells, strict=True):
-            if any(column) or not name.startswith("column"):
-                as_text = untyped or name in ("source", "target")
-                table[name] = pd.Series(ids(column) if as_text else typed(column, name, form.day_first), dtype=object)
-        return pd.DataFrame(table)
+            check_size(path)
+            columns = columns_of(islice(chain(head, lines), layout.first_line, None), layout, names)
+        _log_guesses(head, layout, path)
+        table: dict[str, Any] = ids([column for column in columns if column.name in ("source", "target")])
+        for column in columns:
+            if column.name in table or (column.name.startswith("column") and not any(column.cells)):
+                continue
+            if not untyped:
+                table[column.name] = typed(column, form.day_first, layout.separator)
+            else:  # A tenant is matched like a key.
+                table |= ids([column]) if column.name == "tenant" else {column.name: column.cells}
+        return pd.DataFrame({name: pd.Series(table[name], dtype=object) for name in names if name in table})
     except UnicodeError as error:
         raise DataError(
             f"Cannot read {path}: it is not UTF-8 text. Save it as CSV in UTF-8, or name a gzip file .gz."
@@ -78,13 +82,29 @@ def from_frame(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index(drop=True)
 
 
-def _lines(file: IO[str]) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(MOST_LINE_LENGTH + 1), ""), 1):
-        if len(line) > MOST_LINE_LENGTH:
-            raise DataError(f"line {number:,} is longer than the limit of {MOST_LINE_LENGTH:,} characters")
-        if "\0" in line:
-            raise UnicodeError
-        yield line
+def _head(lines: Iterator[str]) -> list[str]:
+    """Enough lines to tell the layout from, however long the comments above the table."""
+    head, wanted = [], SAMPLE_LINES
+    for line in islice(lines, MOST_HEAD_LINES):
+        head.append(line)
+        wanted -= not (line.isspace() or is_comment(line))
+        if not wanted:
+            break
+    else:
+        if wanted == SAMPLE_LINES and len(head) == MOST_HEAD_LINES:
+            raise DataError(f"it has no rows in its first {MOST_HEAD_LINES:,} lines")
+    return head
+
+
+def _log_guesses(head: list[str], layout: Layout, path: Path) -> None:
+    """No line is left out in silence that might have been a row."""
+    for at, line in enumerate(head[: layout.first_line], 1):
+        is_header = layout.header and at == layout.first_line
+        if is_header and {"source", "target"} <= set(map(role_of, layout.header or ())):
+            continue
+        if line.strip(" \t\n,;") and not is_comment(line):
+            taken = "the header" if is_header else "a title"
+            log.info("Line %d of %s is taken for %s: %.60r", at, path.name, taken, line.strip())
 
 
 def _names(layout: Layout, form: FileFormat) -> list[str]:
@@ -130,34 +150,3 @@ def _names(layout: Layout, form: FileFormat) -> list[str]:
         if names.count(name) > 1:
             raise DataError(f"two columns would be named {name!r}. Name them all with --columns")
     return names
-
-
-def _cells(lines: Iterator[str], layout: Layout, names: list[str]) -> list[list[str]]:
-    width, source, target = layout.width, names.index("source"), names.index("target")
-    flat: list[str] = []
-    same: dict[str, str] = {}  # One copy of each text, since ids repeat.
-    reader = split(("\n" if line[0] in "#% \t" and is_comment(line) else line for line in lines), layout.separator)
-    for row in reader:
-        row = [same.setdefault(cell, cell) for cell in map(str.strip, row)]
-        if len(row) != width or not row[source] or not row[target] or row[0][:1] in ("#", "%") or row == layout.header:
-            if not any(row) or row == layout.header:
-                continue
-            line = f"line {layout.first_line + reader.line_num:,}"
-            if row[0][:1] in ("#", "%"):
-                if len(row) != width:
-                    continue
-                raise DataError(f"{line} could be a comment or a row. Put a space after a comment's {row[0][0]}")
-            if any(row[width:]):
-                raise DataError(f"{line} has {len(row)} values, and the table has {width} columns")
-            row = (row + [""] * width)[:width]
-            if not row[source] or not row[target]:
-                raise DataError(f"{line} has no {'target' if row[source] else 'source'}")
-        if not (ends := row[source] + row[target]).strip("-"):  # A rule under the header, or a row of units.
-            continue
-        if len(ends) > MOST_ID_LENGTH or "\n" in ends:
-            line = f"line {layout.first_line + reader.line_num:,}"
-            raise DataError(f"the ids that end on {line} have an open quote, or over {MOST_ID_LENGTH:,} characters")
-        flat += row
-    if not flat:
-        raise DataError("it has no rows")
-    return [flat[at::width] for at in range(width)]

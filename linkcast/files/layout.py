@@ -13,6 +13,7 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space":
 SOURCE_NAMES = {"source", "src", "from", "start", "follower", "node1", "user1", "id1", "fromnode", "head", "sender"}
 TARGET_NAMES = {"target", "dst", "dest", "destination", "to", "end", "followee", "followed", "following", "node2",
                 "user2", "id2", "tonode", "tail", "friend", "receiver", "recipient"}  # fmt: skip
+_COMMENT = re.compile(r"\s*(([#%]+|//)(\s|$)|```\w*\s*$)")
 _NUMBER = re.compile(r"[-+]?\d[\d.,eE+-]*")
 
 
@@ -24,14 +25,19 @@ class Layout:
     header: list[str] | None
 
 
-def split(lines: Iterable[str], separator: str) -> Any:
+def split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    """Unless `strict`, an open quote takes in all that follows, and a misplaced one is dropped."""
     if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    elif strict:  # Spaces that align the columns are no text after a closing quote.
+        padding = re.compile(rf'(?<!")" +(?={re.escape(separator)}|$)')
+        lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def is_comment(line: str) -> bool:
-    return bool(re.match(r"\s*[#%]+(\s|$)", line))
+    """Also the fence around a table that was copied from Markdown."""
+    return bool(_COMMENT.match(line))
 
 
 def role_of(name: str) -> str | None:
@@ -69,11 +75,43 @@ def find_layout(lines: list[str], separator: str | None, header: bool | None, na
     top = min([next(full, len(lines)), *(at for at in rows if _NUMBER.fullmatch(rows[at][0]))])
     if top not in rows:
         raise DataError("no row has two values. Check --separator")
+    if header is not False:
+        top = _below_title(top, rows, content, usual, bool(header))
     first, *body = (cells for at, cells in rows.items() if at >= top)
     width = max(filled[at] for at in rows if at >= top) if separator != " " else usual
     if _is_header(first, body, top) if header is None else header:
         return Layout(separator, max(filled[top], usual), top + 1, first[: max(filled[top], usual)])
+    if header is None and (commented := _commented_header(lines[:top], separator, usual)):
+        return Layout(separator, usual, commented[0] + 1, commented[1])
     return Layout(separator, width if width == usual or len(first) >= width else usual, top, None)
+
+
+def _below_title(top: int, rows: dict[int, list[str]], content: dict[int, str], usual: int, header: bool) -> int:
+    """Step over a title that has the separator in it, such as `Friends, 2024`."""
+    below = [at for at in rows if at > top]
+    if len(below) < 2 or _NUMBER.fullmatch(rows[top][0]) or any(rows[top][0] in rows[at][:2] for at in below):
+        return top
+    second, *body = (rows[at] for at in below)
+    values, prose = [cell for cell in rows[top] if cell], _is_prose(top, content)
+    if not any(map(_NUMBER.fullmatch, second)) and all(_NUMBER.fullmatch(row[0]) for row in body):  # A header is next.
+        return below[0] if prose or len(values) < usual else top
+    could_be_header = header or (len(values) == usual and not any(map(_NUMBER.fullmatch, values)))
+    return below[0] if prose and not could_be_header else top
+
+
+def _is_prose(top: int, content: dict[int, str]) -> bool:
+    """A space follows its comma, as in none of the comma-separated lines below."""
+    below = [line for at, line in content.items() if at > top]
+    return ", " in content[top] and '"' not in content[top] and all("," in line and ", " not in line for line in below)
+
+
+def _commented_header(above: list[str], separator: str, width: int) -> tuple[int, list[str]] | None:
+    """NumPy and SNAP write the header as the last comment."""
+    at = max((at for at, line in enumerate(above) if line.strip()), default=None)
+    if at is None or not is_comment(above[at]):
+        return None
+    names = [cell.strip() for cell in next(split([above[at].lstrip("#%/ \t")], separator), [])]
+    return (at, names) if len(names) == width and {"source", "target"} <= set(map(role_of, names)) else None
 
 
 def _separator(lines: list[str]) -> str:

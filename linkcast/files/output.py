@@ -1,5 +1,6 @@
 """Write results so that a failure leaves an older file whole, and a spreadsheet runs nothing."""
 
+import re
 import secrets
 import sys
 from collections.abc import Callable
@@ -9,6 +10,9 @@ import numpy as np
 import pandas as pd
 
 from linkcast.errors import DataError
+
+# Where the list separator is a semicolon, a spreadsheet starts a cell or a row within a value, quoted or not.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[-=+@])')
 
 
 def write_csv(table: pd.DataFrame, path: Path | None) -> None:
@@ -41,8 +45,12 @@ def write_whole(path: Path, write: Callable[[Path], object]) -> None:
 def _defused(column: pd.Series) -> np.ndarray:
     """An apostrophe before text that a spreadsheet would take for a formula."""
     codes, distinct = pd.factorize(column)
-    safe = [f"'{value}" if isinstance(value, str) and _is_formula(value) else value for value in distinct]
+    safe = [_as_text(value) if isinstance(value, str) else value for value in distinct]
     return np.array([*safe, None], object)[codes]
+
+
+def _as_text(text: str) -> str:
+    return "'" * _is_formula(text) + _INNER_FORMULA.sub("'", text)
 
 
 def _is_formula(text: str) -> bool:
