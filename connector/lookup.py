@@ -13,7 +13,7 @@ from linkcast.connector.loading import as_integer
 from linkcast.connector.node_reading import read_nodes
 from linkcast.connector.paging import pages
 from linkcast.connector.schema import listing
-from linkcast.connector.writing import VALUES, as_table
+from linkcast.connector.writing import NOTHING_STORED, VALUES, as_table
 from linkcast.cypher import render
 from linkcast.errors import DataError
 
@@ -92,7 +92,7 @@ def all_suggestions(database: Database, job: Job) -> pd.DataFrame:
     nodes = read_nodes(database, job.model_copy(update={"allow_empty": True}), {})
     people = nodes.ids[nodes.is_source]
     found = pages(database, render("stored_suggestions", job=job), people, len(people) * job.top)
-    stored = pd.concat([as_table(page) for page in found])
+    stored = pd.concat([as_table(page) for page in found] or [NOTHING_STORED])
     source, target = (nodes.locate(stored[end].to_numpy()) for end in ("source", "target"))
     rows = np.flatnonzero(stored["allowed"] & (target >= 0))
     rows = rows[np.lexsort((stored["rank"].to_numpy()[rows], source[rows]))]

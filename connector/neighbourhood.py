@@ -44,12 +44,16 @@ class Neighbourhood:
             found = read_relationships(self._database, pattern, ids, either=True, limit=limit)
             self._found[name].append(found)
             # Things lead on to their other members: for links at every ring, for evidence only from the person.
-            if pattern.things and not pattern.via and (not name or not limit):
+            if pattern.things and (not name or not limit):
                 self._found[name].append(self._members(name, found.rows))
 
     def nearest(self, count: int) -> ndarray:
-        """The ids of the nodes not yet expanded that the most links read so far lead to, newest first among equals."""
-        rows = _joined(self._found[""]).rows
+        """The ids of the nodes to expand next: so many by the links, and a third as many by each evidence."""
+        return np.concatenate([self._nearest(name, count // 3 if name else count) for name in self._found])
+
+    def _nearest(self, name: str, count: int) -> ndarray:
+        """Those not yet expanded that the most rows read so far lead to, newest first among equals."""
+        rows = _joined(self._found[name]).rows
         order = np.argsort(-rows.time, kind="stable")
         ends = rows.source[order] if rows.to_things else np.c_[rows.source[order], rows.target[order]].ravel()
         counts = pd.Series(ends[~np.isin(ends, self.expanded)]).value_counts(sort=False)
@@ -71,7 +75,7 @@ class Neighbourhood:
                 read = found[spec.describe()]
                 once = ~pd.DataFrame({"id": read.rows.ids, "target": read.rows.target}).duplicated().to_numpy()
                 evidence[spec.describe()] = read.rows[read.passes & once]
-        return assemble(job, nodes, found[""], evidence, {"": self._barred}, self._shown, {})
+        return assemble(job, nodes, found[""].once(), evidence, {"": self._barred}, self._shown, {})
 
     def allowed(self, ids: ndarray) -> ndarray:
         """Neo4j's own word on whether each may be suggested, since a bounded read can miss what bars a pair."""

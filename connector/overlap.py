@@ -42,7 +42,8 @@ class Overlap:
             first, second = self.columns(source[:half], target[:half]), self.columns(source[half:], target[half:])
             return {name: np.r_[first[name], second[name]] for name in first}
 
-        place = np.cumsum(involved) - 1
+        place = np.empty(len(degree), np.int64)
+        place[nodes] = np.arange(len(nodes))
         turned = (degree[source] < degree[target]) | ((degree[source] == degree[target]) & (source < target))
         codes = place[np.where(turned, target, source)] << 32 | place[np.where(turned, source, target)]
         codes, pair = np.unique(codes, return_inverse=True)

@@ -17,8 +17,8 @@ def node_ids(database: Database, label: str) -> ndarray:
 
 
 def pages(database: Database, query: str, ids: ndarray, rows: int = 0) -> Iterator[Row]:
-    """Run a query over `$ids` in parts, given about how many rows it finds in all. There is always one page."""
-    count = max(rows, len(ids)) // PAGE_ROWS + 1
+    """Run a query over `$ids` in parts, given about how many rows it finds in all."""
+    count = min(max(rows, len(ids)) // PAGE_ROWS + 1, len(ids))
     ids = np.sort(ids)
     # Strided, because hubs tend to be old and so to lie side by side.
     return in_parallel(lambda page: database.read(query, ids=ids[page::count].tolist())[0], range(count))

@@ -36,7 +36,10 @@ def read_snapshot(database: Database, job: Job) -> Snapshot:
 
     # Where others use the type too, the relationships that reach our nodes must be known, to be stepped over.
     total, leaving, _ = counts.get(job.type, (0, 0, 0))
-    links = read(Pattern.of_links(job), either=some_skipped or leaving != total, checked=True)
+    either = some_skipped or leaving != total
+    links = read(Pattern.of_links(job), either, checked=True)
+    if either or job.through:
+        links = links.once()
 
     evidence, bars = {}, {}
     for spec in job.evidence:
@@ -76,9 +79,8 @@ def assemble(
     findings: dict[str, int],
 ) -> Snapshot:
     """A snapshot from relations between Neo4j's ids."""
-    once = ~pd.Index(links.rows.ids).duplicated()
-    rows, inside = _locate(nodes, links.rows[once])
-    passes = links.passes[once]
+    rows, inside = _locate(nodes, links.rows)
+    passes = links.passes
     if job.bipartite and len(nodes):
         inside &= nodes.is_source[rows.source] & nodes.is_target[rows.target]
     failed = rows[inside & ~passes]

@@ -45,6 +45,11 @@ class Found:
     passes: ndarray  # Whether each row passes the filter.
     has_weights: bool
 
+    def once(self) -> "Found":
+        """Without the second sighting of a relationship that was read from both ends."""
+        first = ~pd.Index(self.rows.ids).duplicated()
+        return Found(self.rows[first], self.passes[first], self.has_weights)
+
 
 def read_relationships(
     database: Database,
@@ -60,7 +65,7 @@ def read_relationships(
     `backward` says that the ids are the things', and the pattern's things are people.
     """
     query = render("relationships", **vars(pattern), either=either, limit=limit, backward=backward)
-    parts: list[tuple[ndarray, ...]] = []
+    parts: list[tuple[ndarray, ...]] = [(*np.empty((3, 0), np.int64), *np.empty((2, 0)), np.empty(0, bool))]
     for page in pages(database, query, ids, expected):
         size = len(page["ids"])
         parts.append((

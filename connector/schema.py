@@ -107,7 +107,7 @@ def _side_names(job: Job) -> tuple[set[str], set[str], set[str]]:
     types = {type for spec in job.evidence for type in (spec.type, spec.via)} | {
         *(job.within.path if job.within else ())
     }
-    properties = {*job.hide.where, *(spec.property for spec in job.evidence)}
+    properties = {*job.hide.where, *job.hide.having, *(spec.property for spec in job.evidence)}
     return set(filter(None, labels)), set(filter(None, types)), set(filter(None, properties))
 
 

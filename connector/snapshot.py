@@ -31,12 +31,14 @@ class Nodes:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def __getitem__(self, rows: ndarray) -> Self:
+        return replace(self, **{column.name: getattr(self, column.name)[rows] for column in fields(self)})
+
     @classmethod
     def union(cls, parts: list[Self]) -> Self:
         """Numbered anew."""
         columns = {column.name: np.concatenate([getattr(p, column.name) for p in parts]) for column in fields(cls)}
-        order = np.argsort(columns["fingerprint"], kind="stable")
-        return cls(**{name: values[order] for name, values in columns.items()})
+        return cls(**columns)[np.argsort(columns["fingerprint"])]
 
     @cached_property
     def tenant(self) -> ndarray:

@@ -16,6 +16,8 @@ _SECONDS_END = 1e11  # As seconds the year 5138; as milliseconds 1973.
 
 def to_numbers(values: list[Any], name: str, dates: bool) -> ndarray:
     """Numbers as they are, NaN for '', and with `dates` ISO text as epoch seconds."""
+    if set(map(type, values)) <= {int, float}:
+        return np.array(values, float)
     try:
         codes, distinct = pd.factorize(np.fromiter(values, object, len(values)))
     except TypeError:

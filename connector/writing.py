@@ -36,7 +36,7 @@ class Writer:
         self._stored, self._create = (render(name, job=job) for name in ("stored_suggestions", "create_suggestions"))
         self._update, self._delete = (render(f"{verb}_suggestions", name=job.name) for verb in ("update", "delete"))
         # Under the lease nobody else adds this job's suggestions, so a first run need not look for any.
-        self.started_empty = not count_relationships(database, ["SUGGESTED"], ())["SUGGESTED"][0]
+        self.started_empty = not _has_suggestions(database)
 
     @property
     def people_per_transaction(self) -> int:
@@ -75,7 +75,7 @@ class Writer:
 
     def _read(self, transaction: Transaction, people: ndarray) -> pd.DataFrame:
         if self.started_empty:
-            return as_table({name: [] for name in (*_TYPES, *VALUES)})
+            return NOTHING_STORED
         stored = as_table(transaction.run(self._stored, ids=self._nodes.ids[people].tolist())[0])
         return stored.assign(**{end: self._nodes.locate(stored[end].to_numpy()) for end in ("source", "target")})
 
@@ -96,11 +96,18 @@ def as_table(stored: Row | dict[str, list[Any]]) -> pd.DataFrame:
     return pd.DataFrame({name: np.array(values, _TYPES.get(name, np.int64)) for name, values in stored.items()})
 
 
+NOTHING_STORED = as_table({name: [] for name in (*_TYPES, *VALUES)})
+
+
+def _has_suggestions(database: Database) -> bool:
+    return bool(count_relationships(database, ["SUGGESTED"], ())["SUGGESTED"][0])
+
+
 def sweep(database: Database, name: str, lease: Lease | None, former_people_of: Job | None) -> int:
     """Delete all of a job's suggestions, or only those of nodes that are no longer its people. Returns how many."""
     find, delete = render("find_suggestions", name=name, job=former_people_of), render("delete_suggestions", name=name)
     total = 0
-    while ids := sorted(database.read(find)[0]["ids"]):
+    while _has_suggestions(database) and (ids := sorted(database.read(find)[0]["ids"])):
         total += len(ids)
         if not lease:
             break

@@ -1,13 +1,16 @@
 {% import "rules.cypher" as rules %}
 // The relationships of one type at the given nodes: those that leave them, or all that join them to things of a label.
-// With `either`, also those that reach them; with `limit`, only so many of each node's.
+// With `either`, also those that reach them; with `limit`, only so many of each node's. With `backward`,
+// the given nodes are the things.
 // Parameters: $ids
 // Columns, as parallel lists: ids, sources, targets, and where asked for: times, weights, passes
 UNWIND $ids AS wanted
 MATCH (a) WHERE id(a) = wanted
 {% if limit %}CALL (a) {
 {% endif %}
-{% if things %}
+{% if via and backward %}
+MATCH (a)-[r:{{ type }}]-(m)-[v:{{ via }}]-(b:{{ things }})
+{% elif things %}
 MATCH (a){% if via %}-[v:{{ via }}]-(m){% endif %}-[r:{{ type }}]-(b:{{ things }})
 {% else %}
 MATCH (a)-[r:{{ type }}]-{% if not either %}>{% endif %}(b)

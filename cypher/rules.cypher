@@ -8,6 +8,7 @@
 {# Whether node n must be neither suggested nor named. #}
 {% macro hidden(job, n) -%}
 ({% for label in job.hide.labels %}{{ n }}:{{ label }} OR {% endfor %}
+{% for name in job.hide.having %}{{ n }}.{{ name }} IS NOT NULL OR {% endfor %}
 {% for name, values in job.hide.where.items() %}coalesce({{ n }}.{{ name }} IN {{ values | literal }}, false) OR {% endfor %}false)
 {%- endmacro %}
 
@@ -29,7 +30,7 @@ head([tenants IN [{{ tenants }}] WHERE size(tenants) = 1 | tenants[0]])
 {# Whether n may be shown to a: not hidden, and in a's tenant. #}
 {% macro visible_to(job, a, n) -%}
 {{ a }} <> {{ n }}
-{%- if job.hide.labels or job.hide.where %} AND NOT {{ hidden(job, n) }}{% endif %}
+{%- if job.hide.anyone %} AND NOT {{ hidden(job, n) }}{% endif %}
 {%- if job.within %} AND {{ tenant(job, a) }} = {{ tenant(job, n) }}{% endif %}
 {%- endmacro %}
 
@@ -113,8 +114,9 @@ CASE
 CASE WHEN {{ n }}:{{ label }} THEN {{ n }}.{{ key }} END
 {%- endmacro %}
 
-{# Collects the Jaccard and the cosine similarity of sets a and b, given how many items they share. #}
+{# Collects the Jaccard and the cosine similarity of sets a and b, given how many items they share. The tiny term
+   makes 0 / 0 zero, at less cost than CASE. #}
 {% macro similarities(shared, a, b, jaccard, cosine) -%}
-collect(CASE {{ shared }} WHEN 0 THEN 0 ELSE toFloat({{ shared }}) / (size({{ a }}) + size({{ b }}) - {{ shared }}) END) AS {{ jaccard }},
-    collect(CASE {{ shared }} WHEN 0 THEN 0 ELSE {{ shared }} / sqrt(size({{ a }}) * size({{ b }})) END) AS {{ cosine }}
+collect({{ shared }} / (size({{ a }}) + size({{ b }}) - {{ shared }} + 1e-99)) AS {{ jaccard }},
+    collect({{ shared }} / sqrt(size({{ a }}) * size({{ b }}) + 1e-99)) AS {{ cosine }}
 {%- endmacro %}

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import pandas as pd
 
-from linkcast.config import Hide, Job
+from linkcast.config import Job
 from linkcast.connection import Connection
 from linkcast.connector import lookup
 from linkcast.connector.database import Database, Driver
@@ -209,7 +209,7 @@ class Linkcast:
         return record.job.model_copy(
             update={
                 "within": given.within or record.job.within,
-                "hide": given.hide if given.hide != Hide() else record.job.hide,
+                "hide": given.hide if given.hide.anyone else record.job.hide,
             }
         )
 

@@ -63,10 +63,15 @@ class Evidence(Section, frozen=True):
 
 
 class Hide(Section, frozen=True):
-    """People who are never suggested or named: those with any of the labels, or any of the values."""
+    """People who are never suggested or named: those with any of the labels, values or properties."""
 
     labels: Names = ()
     where: Filter = {}
+    having: Names = ()
+
+    @property
+    def anyone(self) -> bool:
+        return bool(self.labels or self.where or self.having)
 
 
 class Within(Section, frozen=True):

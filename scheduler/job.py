@@ -2,24 +2,31 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+
+import numpy as np
 
 from linkcast.config import Job
 from linkcast.connector import records
 from linkcast.connector.database import Database
 from linkcast.connector.lease import Lease
 from linkcast.connector.records import RunReport
+from linkcast.connector.snapshot import Snapshot
 from linkcast.connector.writing import sweep
-from linkcast.cores import quiet_numerics
+from linkcast.cores import meanwhile, quiet_numerics
 from linkcast.errors import LinkcastError, StoppedError
-from linkcast.progress import stopping
+from linkcast.progress import stage, stopping
 from linkcast.scheduler.guards import check_fall, check_room, check_successor
+from linkcast.scheduler.models import import_members, is_fresh
 from linkcast.scheduler.preparation import Ready, prepare, read_graph
-from linkcast.scheduler.refresh import Memory
+from linkcast.scheduler.refresh import Memory, signature_of
 from linkcast.scheduler.serving import serve
+from linkcast.trainer.graph import Graph
 from linkcast.trainer.overview import Overview
+from linkcast.trainer.parts import check_parts
+from linkcast.trainer.pipeline import Pipeline
 
 
 @dataclass
@@ -36,13 +43,15 @@ class Runner:
     def run(self, dry_run: bool = False, force: bool = False, retrain: bool = False) -> RunReport:
         database, report = self.database, RunReport(job=self.job.name, started=datetime.now(UTC))
         memory, self._memory = self._memory, None  # A run that fails leaves lists that the memory does not describe.
+        check_parts(self.job)
         with ExitStack() as held, quiet_numerics(), stopping(self.stop):
             record, lease = records.read_jobs(database).get(self.job.name), None
             if record and not force:
                 check_successor(self.job, record)
             if record and not dry_run:
                 lease = held.enter_context(self._recorded_lease(report))
-            job, snapshot = read_graph(database, self.job, record, report.seconds)
+            with meanwhile(lambda: import_members(self.job)) if retrain or not record else nullcontext():
+                job, snapshot = read_graph(database, self.job, record, report.seconds)
             report.people, report.links = int(snapshot.nodes.is_source.sum()), len(snapshot.links)
             report.findings = snapshot.findings
             check_room(job, snapshot)
@@ -52,21 +61,43 @@ class Runner:
                 records.create_job(database, job)
                 lease = held.enter_context(self._recorded_lease(report))
 
-            ready = prepare(database, job, snapshot, retrain, report.seconds)
-            model = ready.model
-            report.trained, report.ranker, report.quality = ready.trained, model.ranker, model.quality
-            report.calibrated = model.calibrated
-            if lease:
-                _store(lease, ready)
-            if memory and not memory.follows(model, records.read_runs(database, job.name, 1)):
+            if memory and not memory.follows(records.read_runs(database, job.name, 1)):
                 memory = None
+            if memory and (retrain or not is_fresh(memory.model, job, snapshot)):
+                memory = None
+            left = self._score(job, snapshot, retrain, memory, lease, report)
+            report.outcome, report.finished = "planned" if dry_run else "succeeded", datetime.now(UTC)
+        self._memory = left
+        return report
+
+    def _score(
+        self, job: Job, snapshot: Snapshot, retrain: bool, memory: Memory | None, lease: Lease | None, report: RunReport
+    ) -> Memory | None:
+        """Bring the model and the lists up to date, and return what the next run should remember."""
+        database, summaries, rescoring = self.database, None, None
+        signature = signature_of(snapshot) if self.remember else np.empty(0)
+        if memory:
+            with stage("prepare", seconds=report.seconds):
+                summaries = memory.usable_summaries(report.links)
+                ready = Ready(memory.model, Pipeline(Graph(snapshot, job), database, memory.model.learned, summaries))
+                rescoring = memory.affected(ready.pipeline, signature)
+        else:
+            ready = prepare(database, job, snapshot, retrain, report.seconds)
+        model = ready.model
+        report.trained, report.ranker, report.quality = ready.trained, model.ranker, model.quality
+        report.calibrated = model.calibrated
+
+        def before_writing() -> None:
+            if lease and not summaries:
+                _store(lease, ready)
             if not memory or memory.lost_people(snapshot.nodes):
                 report.deleted += sweep(database, job.name, lease, job)
-            lists = serve(database, ready, lease, report, memory, self.remember, self.dask)
-            report.outcome, report.finished = "planned" if dry_run else "succeeded", datetime.now(UTC)
-        if self.remember and not dry_run:
-            self._memory = Memory.of(ready, lists, report)
-        return report
+
+        lists = serve(database, ready, lease, report, rescoring, before_writing, self.remember, self.dask)
+        if not (self.remember and lease):
+            return None
+        summarised = memory.summarised_links if memory and summaries else report.links
+        return Memory(snapshot.nodes, signature, lists, model, ready.pipeline.summaries, summarised, report.started)
 
     @contextmanager
     def _recorded_lease(self, report: RunReport) -> Iterator[Lease]:

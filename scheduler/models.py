@@ -10,6 +10,7 @@ from linkcast.connector.records import read_stored
 from linkcast.connector.snapshot import Snapshot
 from linkcast.errors import DataError
 from linkcast.progress import log, stage
+from linkcast.trainer.members import fit_of
 from linkcast.trainer.model import ENSEMBLE, Model
 from linkcast.trainer.pipeline import Pipeline
 
@@ -31,14 +32,11 @@ def stored_model(database: Database, job: Job) -> Model | None:
     return model
 
 
-def fresh_model(database: Database, job: Job, snapshot: Snapshot) -> Model | None:
-    model = stored_model(database, job)
-    if model is None or datetime.now(UTC) - model.trained_at >= job.retrain_after:
-        return None
+def is_fresh(model: Model, job: Job, snapshot: Snapshot) -> bool:
     links = len(snapshot.links)
     # A graph that was too small to train on may be large enough after any change.
     fits = model.links / OUTGROWN <= links <= model.links * OUTGROWN if model.calibrated else links == model.links
-    return model if fits else None
+    return fits and datetime.now(UTC) - model.trained_at < job.retrain_after
 
 
 def works(model: Model, pipeline: Pipeline) -> bool:
@@ -50,6 +48,12 @@ def works(model: Model, pipeline: Pipeline) -> bool:
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         log.warning("The stored model cannot be used (%s).", type(error).__name__)
         return False
+
+
+def import_members(job: Job) -> None:
+    """scikit-learn takes about as long to import as Neo4j does to plan a run's first queries."""
+    for member in job.model.members:
+        fit_of(member)
 
 
 def new_model(database: Database, job: Job, snapshot: Snapshot, seconds: dict[str, float] | None = None) -> Model:

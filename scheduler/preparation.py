@@ -9,7 +9,7 @@ from linkcast.connector.records import JobRecord
 from linkcast.connector.schema import resolve
 from linkcast.connector.snapshot import Snapshot
 from linkcast.progress import log, stage
-from linkcast.scheduler.models import fresh_model, new_model, works
+from linkcast.scheduler.models import is_fresh, new_model, stored_model, works
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.model import Model
 from linkcast.trainer.parts import check_parts
@@ -20,7 +20,7 @@ from linkcast.trainer.pipeline import Pipeline
 class Ready:
     model: Model
     pipeline: Pipeline
-    trained: bool
+    trained: bool = False
 
 
 def read_graph(
@@ -41,11 +41,11 @@ def prepare(
     database: Database, job: Job, snapshot: Snapshot, retrain: bool = False, seconds: dict[str, float] | None = None
 ) -> Ready:
     """With the stored model while that is fresh and fits, else with a new one."""
-    if not retrain and (model := fresh_model(database, job, snapshot)):
+    if not retrain and (model := stored_model(database, job)) and is_fresh(model, job, snapshot):
         with stage("prepare", seconds=seconds):
             pipeline = Pipeline(Graph(snapshot, job), database, model.learned)
             if works(model, pipeline):
-                return Ready(model, pipeline, trained=False)
+                return Ready(model, pipeline)
     model = new_model(database, job, snapshot, seconds)
     with stage("prepare", seconds=seconds):
         return Ready(model, Pipeline(Graph(snapshot, job), database, model.learned), trained=True)

@@ -2,49 +2,55 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
 
 import numpy as np
 from numpy import ndarray
 
 from linkcast.connector.records import RunReport
 from linkcast.connector.snapshot import Nodes, Relation, Snapshot, scramble
-from linkcast.scheduler.preparation import Ready
 from linkcast.trainer.contacts import CROWD, pair_codes, pair_ends
 from linkcast.trainer.model import Model
-from linkcast.trainer.pipeline import Pipeline
+from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.rule import allowed
 
 # A neighbour is rescored too where this share of their own neighbours changed, each weighed by how much of it did.
 FELT = 0.02
+STALE = 0.05  # The families' summaries of the whole graph are made again once the links differ by this share.
+
+
+@dataclass(frozen=True)
+class Rescoring:
+    people: ndarray
+    kept: ndarray  # The pair codes of everyone else's lists.
 
 
 @dataclass(frozen=True)
 class Memory:
+    """What one run leaves for the next."""
+
     nodes: Nodes
     signature: ndarray  # Of each node's own relationships.
     lists: ndarray  # The pair codes of all stored suggestions.
-    trained_at: datetime
+    model: Model
+    summaries: ByFamily
+    summarised_links: int
     run_started: datetime
 
-    @classmethod
-    def of(cls, ready: Ready, lists: ndarray, report: RunReport) -> Self:
-        snapshot = ready.pipeline.graph.snapshot
-        return cls(snapshot.nodes, _signature(snapshot), lists, ready.model.trained_at, report.started)
+    def follows(self, last_runs: list[RunReport]) -> bool:
+        """Whether the stored model and lists are still the remembered ones: no other process has run since."""
+        return [run.started for run in last_runs] == [self.run_started]
 
-    def follows(self, model: Model, last_runs: list[RunReport]) -> bool:
-        """Whether the stored lists are still the remembered ones: the same model, and no other process since."""
-        return model.trained_at == self.trained_at and [run.started for run in last_runs] == [self.run_started]
+    def usable_summaries(self, links: int) -> ByFamily | None:
+        return self.summaries if abs(links - self.summarised_links) <= STALE * self.summarised_links else None
 
     def lost_people(self, nodes: Nodes) -> bool:
         return bool((self._renumber(nodes) < 0).any())
 
-    def affected(self, pipeline: Pipeline) -> tuple[ndarray, ndarray]:
-        """The people to rescore, and the pair codes of everyone else's lists."""
+    def affected(self, pipeline: Pipeline, signature: ndarray) -> Rescoring:
         graph, nodes = pipeline.graph, pipeline.graph.nodes
         now = self._renumber(nodes)
         changed = np.ones(len(nodes), bool)
-        changed[now[now >= 0]] = _signature(graph.snapshot)[now[now >= 0]] != self.signature[now >= 0]
+        changed[now[now >= 0]] = signature[now[now >= 0]] != self.signature[now >= 0]
 
         ties, degree = graph.links.ties, np.maximum(graph.links.degree, 1)
         affected = changed | (ties.total((changed / degree)[ties.neighbour]) / degree >= FELT)
@@ -53,7 +59,7 @@ class Memory:
         source, target = source[source >= 0], target[source >= 0]
         affected[source[(target < 0) | ~allowed(pipeline.proposer.rule, source, np.maximum(target, 0))]] = True
         kept = ~affected[source]
-        return np.flatnonzero(affected & nodes.is_source), pair_codes(source[kept], target[kept])
+        return Rescoring(np.flatnonzero(affected & nodes.is_source), pair_codes(source[kept], target[kept]))
 
     def _renumber(self, nodes: Nodes) -> ndarray:
         """Each remembered node's number now, or -1. An id that has passed to another key is another node."""
@@ -61,7 +67,7 @@ class Memory:
         return np.where(np.r_[nodes.fingerprint, np.uint64(0)][now] == self.nodes.fingerprint, now, -1).astype(np.int32)
 
 
-def _signature(snapshot: Snapshot) -> ndarray:
+def signature_of(snapshot: Snapshot) -> ndarray:
     """For each node, a hash of all that touches it."""
     fingerprint, signature = snapshot.nodes.fingerprint, np.zeros(len(snapshot.nodes), np.uint64)
     relations: list[Relation] = [snapshot.links, snapshot.barred, snapshot.barred_through, snapshot.shown]

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,10 @@ from linkcast.connector.database import Database
 from linkcast.connector.lease import Lease
 from linkcast.connector.records import RunReport
 from linkcast.connector.writing import Writer
-from linkcast.cores import in_parallel
+from linkcast.cores import in_parallel, meanwhile
 from linkcast.progress import log, stage
 from linkcast.scheduler.preparation import Ready
-from linkcast.scheduler.refresh import Memory
+from linkcast.scheduler.refresh import Rescoring
 from linkcast.trainer.adjacency import OUT
 from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.exposure import within_cap
@@ -29,21 +30,28 @@ def serve(
     ready: Ready,
     lease: Lease | None,
     report: RunReport,
-    memory: Memory | None,
+    rescoring: Rescoring | None,
+    before_writing: Callable[[], None],
     remember: bool,
     dask: str | None,
 ) -> ndarray:
-    """Bring the stored lists up to date, counting into the report. With `remember`, return their pair codes."""
+    """Bring everyone's lists up to date, or only those of a `rescoring`, counting into the report.
+
+    With `remember`, return the pair codes of all lists.
+    """
     graph, job = ready.pipeline.graph, ready.pipeline.graph.job
     people, kept = np.flatnonzero(graph.nodes.is_source), np.empty(0, np.int64)
-    if memory:
-        people, kept = memory.affected(ready.pipeline)
+    if rescoring:
+        people, kept = rescoring.people, rescoring.kept
     report.rescored = len(people)
     writer, lists, deleted = Writer(database, job, graph.nodes, lease), [kept], []
     exposure = np.bincount(pair_ends(kept)[1], minlength=len(graph.nodes))
     parts, writing = shards(graph, people), 0.0
     with stage("score and write", len(people), report.seconds) as advance:
-        for shard, table in zip(parts, _tables(database, ready, parts, dask), strict=True):
+        tables = _tables(database, ready, parts, dask)
+        with meanwhile(before_writing):
+            first = list(islice(tables, 1))
+        for shard, table in zip(parts, chain(first, tables), strict=True):
             if job.max_exposure:
                 table = within_cap(table, exposure, job.max_exposure, job.top)
             table = top_of(table, job.top)
@@ -51,7 +59,7 @@ def serve(
                 lists.append(pair_codes(table["source"].to_numpy(), table["target"].to_numpy()))
             for start in range(0, len(shard), writer.people_per_transaction):
                 batch, began = shard[start : start + writer.people_per_transaction], time.perf_counter()
-                changes = writer.replace(batch, table[table["source"].isin(batch)], order_only=bool(memory))
+                changes = writer.replace(batch, table[table["source"].isin(batch)], order_only=bool(rescoring))
                 report.created += changes.created
                 report.updated += changes.updated
                 report.unchanged += changes.unchanged

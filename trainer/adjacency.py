@@ -63,6 +63,18 @@ def adjacency(size: int, source: ndarray, target: ndarray, age: ndarray, weight:
 
 
 @compiled
+def first_at_least(rising: ndarray, low: int, high: int, value: int) -> int:
+    """Binary search between two places, without the slice that `np.searchsorted` would need."""
+    while low < high:
+        middle = (low + high) // 2
+        if rising[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@compiled
 def _merge(
     size: int, source: ndarray, target: ndarray, age: ndarray, weight: ndarray, mutual: bool
 ) -> tuple[ndarray, ...]:
@@ -140,13 +152,7 @@ def _shared_weight(start: ndarray, column: ndarray, weight: ndarray, source: nda
             a, b = b, a
         low = start[b]
         for entry in range(start[a], start[a + 1]):
-            high = start[b + 1]
-            while low < high:
-                middle = (low + high) // 2
-                if column[middle] < column[entry]:
-                    low = middle + 1
-                else:
-                    high = middle
+            low = first_at_least(column, low, start[b + 1], column[entry])
             if low < start[b + 1] and column[low] == column[entry]:
                 sums[pair] += weight[column[entry]]
     return sums

@@ -11,14 +11,19 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, **options: object) -> Function:
     """Compile on first use and keep the result on disk. The loop releases the GIL, so shards run side by side."""
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy")
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
     try:
         return cast(Function, jit(function))
     except RuntimeError:  # Neither the package nor the home folder is writable, as in a locked-down container.
         numba.config.CACHE_DIR = _private_folder()  # type: ignore[attr-defined]
         return cast(Function, jit(function))
+
+
+def compiled_in_any_order(function: Function) -> Function:
+    """Lets the compiler regroup a sum, and so add many terms at once."""
+    return compiled(function, fastmath={"reassoc"})
 
 
 def _private_folder() -> str:

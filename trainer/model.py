@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy import ndarray
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from linkcast.trainer.calibration import Appetite, Calibration
 from linkcast.trainer.ensemble import Members
@@ -73,15 +73,25 @@ class Ensemble(Stored, frozen=True):
 
 
 class Model(Stored, frozen=True):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     settings: dict[str, Any]
     trained_at: datetime
     links: int
+    shortlist: int = Field(ge=1)  # Pairs a person. A chance is calibrated on its share of a list of this length.
     ranker: str  # "ensemble", or the heuristic that ranks instead.
     ensemble: Ensemble | None = None  # None where the graph was too small, and scores are not calibrated.
     learned: dict[str, Arrays] = Field(default_factory=dict)
     quality: dict[str, float] = Field(default_factory=dict)  # nDCG on validation, by ranker.
     parts: dict[str, Part] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        """Its shortlist followed from `top`."""
+        if isinstance(stored, dict) and stored.get("format") == 1:
+            top = dict(stored.get("settings", {})).get("top", 10)
+            return stored | {"format": 2, "shortlist": max(3 * top // 2, top + 5)}
+        return stored
 
     @property
     def calibrated(self) -> bool:

@@ -13,7 +13,6 @@ from linkcast.trainer.model import Model, Scores
 from linkcast.trainer.pairs import Pairs
 from linkcast.trainer.pipeline import Pipeline
 
-SHORTLIST_FACTOR = 1.5
 FREE_SHOWINGS, SINKING = 2, 0.85  # Each showing beyond the free ones multiplies the score by this.
 
 
@@ -24,19 +23,20 @@ class Scored:
 
 
 def shortlist_size(job: Job) -> int:
-    return max(int(SHORTLIST_FACTOR * job.top), job.top + 5)
+    return job.top + max(job.top // 5, 2)
 
 
-def shortlist(candidates: Pairs, order: ndarray, job: Job, keep: ndarray | bool = False) -> Pairs:
+def shortlist(candidates: Pairs, order: ndarray, size: int, keep: ndarray | bool = False) -> Pairs:
     """The best candidates by `order`, which become the usual pairs, and the rows to `keep` regardless."""
-    size = shortlist_size(job)
     chosen = (candidates.rank(np.where(candidates.usual, order, -np.inf), size) < size) & candidates.usual
     return replace(candidates, usual=chosen).rows(chosen | keep)
 
 
 def score_candidates(pipeline: Pipeline, model: Model, candidates: Pairs, keep: ndarray | bool = False) -> Scored:
     order = model.shortlist_order(candidates) + np.log(_buoyancy(pipeline.graph, candidates))
-    pairs = pipeline.complete(shortlist(candidates, order, pipeline.graph.job, keep))
+    if pipeline.graph.job.max_exposure:  # Spare ones, for those who find their best targets taken.
+        keep = keep | (candidates.rank(order, 2 * model.shortlist) < 2 * model.shortlist)
+    pairs = pipeline.complete(shortlist(candidates, order, model.shortlist, keep))
     return Scored(pairs, model.score(pairs))
 
 
@@ -50,7 +50,7 @@ def suggestible(pipeline: Pipeline, model: Model, people: ndarray) -> tuple[Scor
     if job.vote == "hard" and scores.chances:
         score, order = scores.votes / len(scores.chances) * buoyancy, scores.hard_order * buoyancy
     rows = np.empty(len(pairs), np.int64)
-    rows[pairs.each(pairs.start[:-1]) + pairs.rank(order, shortlist_size(job))] = np.arange(len(pairs))
+    rows[pairs.each(pairs.start[:-1]) + pairs.rank(order, pairs.sizes.max(initial=0))] = np.arange(len(pairs))
     # Scores are rounded, since a float32 would reach Neo4j with noise that differs from run to run.
     score = np.round(score.astype(float), 6)
     passes = (score >= job.min_score) & (scores.votes >= (job.min_votes if scores.chances else 0))

@@ -6,15 +6,15 @@ import numpy as np
 import scipy.sparse as sp
 from numpy import ndarray
 
-from linkcast.trainer.adjacency import OUT
+from linkcast.trainer.adjacency import OUT, first_at_least
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.contacts import in_crowd
 from linkcast.trainer.graph import Graph
 
 
 class Rule(NamedTuple):
-    suggestible: ndarray
     tenant: ndarray
+    open_to: ndarray  # The tenant to whom each node may be suggested, or -1.
     barred_start: ndarray  # Each person's barred targets, sorted, in compressed rows.
     barred: ndarray
     group_start: ndarray  # Each person's things that bar all their other members, likewise.
@@ -33,7 +33,8 @@ def rule_of(graph: Graph) -> Rule:
         steps = steps[in_crowd(steps) | np.isin(steps.target, thing)]
         member, thing = np.r_[member, steps.source], np.r_[thing, steps.target]
     groups = _rows(len(nodes), member, np.unique(thing, return_inverse=True)[1])
-    return Rule(nodes.is_target & ~nodes.hidden, nodes.tenant, *_rows(len(nodes), source, target), *groups)
+    open_to = np.where(nodes.is_target & ~nodes.hidden, nodes.tenant, np.int32(-1))
+    return Rule(nodes.tenant, open_to, *_rows(len(nodes), source, target), *groups)
 
 
 def _rows(size: int, row: ndarray, column: ndarray) -> tuple[ndarray, ndarray]:
@@ -70,24 +71,40 @@ def first_allowed(
 
 
 @compiled
+def mark_allowed(rule: Rule, person: int, nodes: ndarray, place_of: ndarray, marks: ndarray) -> None:
+    """`allows` for many nodes, whose places are known, with one pass over the person's bars in place of searches."""
+    open_to, tenant = rule.open_to, rule.tenant[person]
+    for place in range(len(nodes)):
+        node = np.uint32(nodes[place])
+        marks[place] = node < len(open_to) and open_to[node] == tenant and node != person
+    for other in rule.barred[rule.barred_start[person] : rule.barred_start[person + 1]]:
+        if place_of[other] >= 0:
+            marks[place_of[other]] = False
+    if rule.group_start[person] < rule.group_start[person + 1]:
+        for place in range(len(nodes)):
+            marks[place] = marks[place] and not _share_a_group(rule.group_start, rule.group, person, nodes[place])
+
+
+@compiled
 def allows(rule: Rule, person: int, other: int) -> bool:
-    if other == person or other >= len(rule.tenant) or not rule.suggestible[other]:
-        return False
-    if rule.tenant[other] != rule.tenant[person] or _has(rule.barred_start, rule.barred, person, other):
-        return False
-    for entry in range(rule.group_start[person], rule.group_start[person + 1]):
-        if _has(rule.group_start, rule.group, other, rule.group[entry]):
-            return False
-    return True
+    return (
+        other != person
+        and other < len(rule.open_to)
+        and rule.open_to[other] == rule.tenant[person]
+        and not _has(rule.barred_start, rule.barred, person, other)
+        and not _share_a_group(rule.group_start, rule.group, person, other)
+    )
+
+
+@compiled
+def _share_a_group(start: ndarray, group: ndarray, person: int, other: int) -> bool:
+    shared = False
+    for entry in range(start[person], start[person + 1]):
+        shared = shared or _has(start, group, other, group[entry])
+    return shared
 
 
 @compiled
 def _has(start: ndarray, values: ndarray, row: int, value: int) -> bool:
-    low, high = start[row], start[row + 1]
-    while low < high:
-        middle = (low + high) // 2
-        if values[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return low < start[row + 1] and values[low] == value
+    at = first_at_least(values, start[row], start[row + 1], value)
+    return at < start[row + 1] and values[at] == value

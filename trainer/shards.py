@@ -15,7 +15,7 @@ FEWEST_PEOPLE = 500
 def shards(graph: Graph, people: ndarray, fewest: int = FEWEST_SHARDS) -> list[ndarray]:
     size = np.clip(-(-len(people) // fewest), FEWEST_PEOPLE, MOST_PEOPLE * 10 // max(graph.job.top, 10))
     count = -(-len(people) // size)
-    if count > FEWEST_SHARDS:
+    if count > 1:
         people = people[np.lexsort([level[people] for level in _communities(graph)])]
     return np.array_split(people, count) if count else []
 

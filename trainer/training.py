@@ -21,7 +21,7 @@ from linkcast.trainer.lessons import Lesson, Lists, prepare_lessons
 from linkcast.trainer.members.listwise import network
 from linkcast.trainer.metrics import ndcg
 from linkcast.trainer.model import ENSEMBLE, Ensemble, Model, Part, Shortlister, heuristic_margin
-from linkcast.trainer.ranking import shortlist
+from linkcast.trainer.ranking import shortlist, shortlist_size
 from linkcast.trainer.scaling import Scaler
 
 # Members read longer lists than they will be served, as far as Neo4j's work stays within this many pairs.
@@ -37,6 +37,7 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
         "settings": job.learning_settings(),
         "trained_at": datetime.now(UTC),
         "links": len(snapshot.links),
+        "shortlist": shortlist_size(job),
     }
     large_enough = len(snapshot.links) >= SMALLEST_GRAPH
     lessons, learned = prepare_lessons(snapshot, job, database) if large_enough else ([], {})
@@ -90,7 +91,7 @@ def _shortlists(lesson: Lesson, shortlister: Shortlister, job: Job, length: int)
     lists, candidates = lesson.lists, lesson.lists.pairs
     order = shortlister.margin(candidates)
     longer = (candidates.rank(order, length) < length) & ~candidates.each(lists.validates)
-    lists = lesson.relabelled(shortlist(candidates, order, job, keep=longer))
+    lists = lesson.relabelled(shortlist(candidates, order, shortlist_size(job), keep=longer))
     useful = lists.validates | (lists.pairs.total(lists.linked) > 0)
     return lesson.relabelled(lesson.pipeline.complete(lists.pairs.rows(lists.pairs.each(useful))))
 
@@ -135,7 +136,8 @@ def _with_heuristic(ensemble: Ensemble, ranker: str, lessons: list[Lesson], job:
 
     def own_shortlists(lesson: Lesson) -> Lists:
         pairs = lesson.lists.pairs.rows(lesson.lists.pairs.each(lesson.lists.validates))
-        return lesson.relabelled(lesson.pipeline.complete(shortlist(pairs, heuristic(ranker, pairs), job)))
+        chosen = shortlist(pairs, heuristic(ranker, pairs), shortlist_size(job))
+        return lesson.relabelled(lesson.pipeline.complete(chosen))
 
     lists = Lists.stack(list(in_parallel(own_shortlists, lessons)))
     lists = lists.of(lists.validates)

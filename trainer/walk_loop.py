@@ -10,12 +10,14 @@ import numpy as np
 from numpy import ndarray
 
 from linkcast.trainer.compiled import compiled
-from linkcast.trainer.rule import Rule, allows
+from linkcast.trainer.lanes import LANES, add_product
+from linkcast.trainer.rule import Rule, mark_allowed
 
-WIDTH = 8  # Columns of each length. Fixed, so that the compiler unrolls the innermost loops.
+WIDTH = LANES  # Columns of each length.
 MOST_FIRST_STEPS = 400
 STEP_BUDGET = 12_000  # Second steps for one person, shared among their neighbours.
 FEWEST_STEPS, MOST_STEPS = 40, 300  # From any one node.
+_INFINITY = 0x7F800000  # As the bits of a float32.
 
 
 class Hop(NamedTuple):
@@ -30,7 +32,8 @@ class Picks(NamedTuple):
 
     column: ndarray
     quota: ndarray
-    weight: ndarray  # [node, way], from 0 to 1.
+    weighted: ndarray  # Whether the way has a weight at all.
+    weight: ndarray  # [way, node]
 
 
 class Plan(NamedTuple):
@@ -65,6 +68,7 @@ def walk(
     untouched = min(nodes, (MOST_FIRST_STEPS + plan.turns.quota.sum()) * MOST_STEPS)  # A row that stays zero.
     slot, touched = np.full(nodes, -1, np.int32), np.empty(untouched + 1, np.int32)
     sums = np.zeros((untouched + 1, 2 * WIDTH), np.float32)
+    free, scratch = np.empty(untouched, np.bool_), np.empty(untouched, np.float32)
     tie, row_of = np.full(nodes, -1, np.int32), np.full(nodes, -1, np.int32)
     chosen = np.empty(max(plan.turns.quota.sum(), plan.proposals.quota.sum()), np.int32)
     factor = np.empty(WIDTH, np.float32)
@@ -83,7 +87,11 @@ def walk(
                 factor[column] = first.weight[first.kind[entry], column] * plan.middle[stop, column]
             count = _spread(plan.second, stop, limit, factor, sums, 0, slot, touched, count)
 
-        for place in chosen[: _pick(plan.turns, sums, touched, count, chosen, rule, person, False)]:
+        near = count
+        free[:count] = True
+        if slot[person] >= 0:
+            free[slot[person]] = False
+        for place in chosen[: _pick(plan.turns, sums, touched, near, near, free, scratch, chosen)]:
             stop = touched[place]
             for column in range(WIDTH):
                 similarity = sums[place, plan.base[column]]
@@ -91,7 +99,10 @@ def walk(
                 factor[column] = similarity * plan.turn[stop, column] * plan.own[int(tie[stop] >= 0), column]
             count = _spread(plan.third, stop, MOST_STEPS, factor, sums, WIDTH, slot, touched, count)
 
-        picked = _pick(plan.proposals, sums, touched, count, chosen, rule, person, True) if propose else 0
+        picked = 0
+        if propose:
+            mark_allowed(rule, person, touched[:count], slot, free)
+            picked = _pick(plan.proposals, sums, touched, near, count, free, scratch, chosen)
         for at in range(picked + given_start[index + 1] - given_start[index]):
             origin = -1 if at < picked else given_start[index] + at - picked
             target = touched[chosen[at]] if at < picked else given[origin]
@@ -125,49 +136,59 @@ def _spread(
         place = np.uint32(count if known < 0 else known)
         touched[np.uint32(count)], slot[node] = node, place
         count += known < 0
-        for column in range(WIDTH):
-            sums[place, np.uint32(offset + column)] += factor[column] * weight[kind[entry], column]
+        add_product(sums, 2 * WIDTH * np.int64(place) + offset, factor, weight, kind[entry])
     return count
 
 
 @compiled
 def _pick(
-    picks: Picks, sums: ndarray, touched: ndarray, count: int, chosen: ndarray, rule: Rule, person: int, ruled: bool
+    picks: Picks, sums: ndarray, touched: ndarray, near: int, far: int, free: ndarray, values: ndarray, chosen: ndarray
 ) -> int:
-    """Fill `chosen` with places among the touched nodes, each way adding its best that are not there yet."""
+    """Fill `chosen` with places that are `free`, each way adding its best that are not there yet. Ties go by place.
+
+    Two steps touched the places up to `near`, and three those up to `far`.
+    """
     total = 0
-    taken = np.zeros(count, np.bool_)
-    heap = np.empty(len(chosen), np.float32)
     for way in range(len(picks.column)):
-        column, quota = picks.column[way], picks.quota[way]
-        size = 0
-        floor = np.float32(0)
+        column, weighted, weight = np.uint32(picks.column[way]), picks.weighted[way], picks.weight[way]
+        count = near if column < WIDTH else far
         for place in range(count):
-            if sums[place, column] <= floor:  # No weight is above one, so most nodes need not be looked up.
-                continue
-            node = np.uint32(touched[place])
-            value = sums[place, column] * picks.weight[node, way]
-            if value <= floor or taken[place] or node == person or (ruled and not allows(rule, person, touched[place])):
-                continue
-            if size < quota:  # The heap has the worst so far at its root.
-                at = size
-                size += 1
-                while at and heap[(at - 1) // 2] > value:
-                    heap[at], chosen[total + at] = heap[(at - 1) // 2], chosen[total + (at - 1) // 2]
-                    at = (at - 1) // 2
-            else:
-                at = 0
-                while 2 * at + 1 < size:
-                    child = 2 * at + 1
-                    child += child + 1 < size and heap[child + 1] < heap[child]
-                    if heap[child] >= value:
-                        break
-                    heap[at], chosen[total + at] = heap[child], chosen[total + child]
-                    at = child
-            heap[at], chosen[total + at] = value, place
-            if size == quota:
-                floor = heap[0]
-        for place in chosen[total : total + size]:
-            taken[place] = True
-        total += size
+            values[place] = sums[place, column] * free[place]
+        if weighted:
+            for place in range(count):
+                values[place] *= weight[np.uint32(touched[place])]
+        bits = values[:count].view(np.int32)  # Floats that are not negative sort as their bits do.
+        floor, ties = _floor(bits, picks.quota[way])
+        for place in range(count):
+            if bits[place] >= floor and (bits[place] > floor or ties):
+                ties -= bits[place] == floor
+                chosen[total], free[place] = place, False
+                total += 1
     return total
+
+
+@compiled
+def _floor(bits: ndarray, quota: int) -> tuple[int, int]:
+    """The least that the best `quota` positive numbers reach, and how many of them may equal it.
+
+    Found by halving, since counting has no branch to mispredict and so beats a heap.
+    """
+    low, high, above = 1, _INFINITY, 0
+    while low < high:
+        middle = (low + high + 1) // 2
+        reach = _reaching(bits, np.int32(middle))
+        if reach == quota:
+            return middle, quota
+        if reach > quota:
+            low = middle
+        else:
+            high, above = middle - 1, reach
+    return low, quota - above
+
+
+@compiled
+def _reaching(bits: ndarray, floor: np.int32) -> int:
+    count = np.int32(0)
+    for place in range(len(bits)):
+        count = np.int32(count + np.int32(bits[place] >= floor))
+    return int(count)

@@ -56,7 +56,7 @@ class Best:
 
     walk: str
     quota: int
-    weight: Weight = 1
+    weight: ndarray | None = None
 
 
 class Walker:
@@ -79,7 +79,9 @@ class Walker:
         def picks(ways: Sequence[Best]) -> Picks:
             column = np.array([self._columns[way.walk] for way in ways], np.int64)
             quota = np.array([way.quota for way in ways], np.int64)
-            return Picks(column, quota, _table([way.weight for way in ways], size, len(ways)))
+            weighted = np.array([way.weight is not None for way in ways], bool)
+            weights = [1 if way.weight is None else way.weight for way in ways]
+            return Picks(column, quota, weighted, _table(weights, size if weighted.any() else 0, len(ways)).T.copy())
 
         def each(value: Callable[[ThreeSteps], int]) -> ndarray:
             return np.array([value(w) for w in three] + [0] * (WIDTH - len(three)), np.int64)

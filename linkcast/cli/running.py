@@ -1,5 +1,6 @@
 """The commands that set a job up, run it and remove it."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -50,9 +51,9 @@ def run(
     """Train, score and write the suggestions, for every job of the config. Exits 75 if another run holds the lease."""
     with stop_on_signal() as stop, connect(options) as everything:
         names, exit_code = everything.jobs(), 0
-        for name in names if len(names) > 1 else [options["job"]]:
+        for name in names or [None]:
             try:
-                with connect(options | {"job": name}) as linkcast:
+                with connect(options | {"job": name}) if len(names) > 1 else nullcontext(everything) as linkcast:
                     report = linkcast.run(dry_run=dry_run, force=force, retrain=retrain, dask=dask, stop=stop)
                 print(report.model_dump_json() if as_json else report.summary())
             except StoppedError:

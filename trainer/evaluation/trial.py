@@ -70,7 +70,7 @@ def run_trial(holdout: Holdout, job: Job, database: Database) -> Trial:
         values = {name: heuristic(name, candidates) for name in baselines}
         order = model.ensemble.shortlister.margin(candidates) if model.ensemble else values[baselines[0]]
         bare = Pairs(candidates.people, candidates.start, candidates.target, candidates.usual, values)
-        return bare, pipeline.complete(shortlist(candidates, order, job))
+        return bare, pipeline.complete(shortlist(candidates, order, model.shortlist))
 
     with stage("test", len(people)):
         candidates, shortlists = map(Pairs.stack, zip(*in_parallel(of_shard, shards(graph, people)), strict=True))

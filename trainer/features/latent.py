@@ -6,7 +6,7 @@ Only those landmarks' factors are kept. Anyone's own follow from their links to 
 import numpy as np
 from numpy import ndarray
 
-from linkcast.trainer.compiled import compiled
+from linkcast.trainer.compiled import compiled, compiled_in_any_order
 from linkcast.trainer.features.family import Context, Family
 from linkcast.trainer.features.landmarks import damping, links_to, most_followed, places
 from linkcast.trainer.graph import Graph
@@ -40,39 +40,50 @@ class Latent(Family):
         graph, summary = context.graph, context.summary
         self._row = places(graph, summary["landmarks"])
         self._factors = summary["factors"]
-        self._taste = links_to(graph, self._row, summary["weight"]) @ self._factors
-        self._taste_length = np.linalg.norm(self._taste, axis=1) + 1e-6
+        links = links_to(graph, self._row, summary["weight"])
+        # On a large graph most people link to no landmark. They share the last row, which is zero.
+        tasteful = np.flatnonzero(np.diff(links.indptr))
+        self._taste_row = np.full(links.shape[0], -1, np.int32)
+        self._taste_row[tasteful] = np.arange(len(tasteful))
+        links = links[tasteful]
+        links.resize(len(tasteful) + 1, links.shape[1])
+        self._taste = links @ self._factors
+        self._taste_length = np.sqrt(np.einsum("ij,ij->i", self._taste, self._taste)) + 1e-6
         self._appeal = self._factors * summary["size"]
         self._appeal /= np.linalg.norm(self._appeal, axis=1, keepdims=True) + 1e-6
 
     def columns(self, pairs: Pairs) -> Columns:
-        tables = self._taste, self._row, self._factors, self._appeal
-        coarse, fine, cosine, alike = _products(pairs.source, pairs.target, *tables)
-        length = self._taste_length[pairs.source]
+        source, target = pairs.each(self._taste_row[pairs.people]), self._taste_row.take(pairs.target)
+        tables = self._taste, self._factors, self._appeal
+        coarse, fine, cosine, alike = _products(source, target, self._row.take(pairs.target), *tables)
+        length = self._taste_length.take(source)
         return {
             "latent_coarse": coarse,
             "latent": fine,
             "latent_cosine": cosine / length,
-            "latent_alike": alike / (length * self._taste_length[pairs.target]),
+            "latent_alike": alike / (length * self._taste_length.take(target)),
         }
 
 
 @compiled
 def _products(
-    source: ndarray, target: ndarray, taste: ndarray, row: ndarray, factors: ndarray, appeal: ndarray
+    source: ndarray, target: ndarray, landmark: ndarray, taste: ndarray, factors: ndarray, appeal: ndarray
 ) -> ndarray:
-    products = np.empty((4, len(source)), np.float32)
+    products = np.zeros((4, len(source)), np.float32)
     for pair in range(len(source)):
-        a, b = source[pair], target[pair]
-        landmark = row[b]
-        coarse = fine = cosine = alike = np.float32(0)
-        for k in range(taste.shape[1]):
-            alike += taste[a, k] * taste[b, k]
-        if landmark >= 0:
-            for k in range(taste.shape[1]):
-                fine += taste[a, k] * factors[landmark, k]
-                cosine += taste[a, k] * appeal[landmark, k]
-                if k == COARSE_RANK - 1:
-                    coarse = fine
-        products[0, pair], products[1, pair], products[2, pair], products[3, pair] = coarse, fine, cosine, alike
+        a, b, row = source[pair], target[pair], landmark[pair]
+        if a >= 0 and row >= 0:
+            products[0, pair] = _dot(taste, a, factors, row, COARSE_RANK)
+            products[1, pair] = _dot(taste, a, factors, row, RANK)
+            products[2, pair] = _dot(taste, a, appeal, row, RANK)
+        if a >= 0 and b >= 0:
+            products[3, pair] = _dot(taste, a, taste, b, RANK)
     return products
+
+
+@compiled_in_any_order
+def _dot(left: ndarray, a: int, right: ndarray, b: int, length: int) -> float:
+    total = np.float32(0)
+    for k in range(np.uint32(length)):
+        total += left[np.uint32(a), k] * right[np.uint32(b), k]
+    return float(total)
