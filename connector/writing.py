@@ -15,7 +15,7 @@ from linkcast.connector.snapshot import Nodes
 from linkcast.cypher import render
 from linkcast.progress import checkpoint
 
-ROWS_PER_TRANSACTION = 5_000  # An app that writes to one of these nodes waits for the commit.
+ROWS_PER_TRANSACTION = 2_500  # An app that writes to one of these nodes waits for the commit. More is no faster.
 VALUES = ("score", "rank", "votes", "reason", "mutual")
 _TYPES = {"id": np.int64, "source": np.int64, "target": np.int64, "score": float, "reason": object, "allowed": bool}
 
@@ -25,7 +25,7 @@ class Changes:
     created: int
     updated: int
     unchanged: int
-    deleted: pd.DataFrame  # source, target (-1 if unknown) and rank.
+    deleted: pd.DataFrame  # The stored rows. The target is -1 where it is unknown.
 
 
 class Writer:
@@ -49,6 +49,8 @@ class Writer:
         """
 
         def work(transaction: Transaction) -> Changes:
+            if self.started_empty:
+                return Changes(self._add(transaction, wanted), 0, 0, NOTHING_STORED)
             stored = self._read(transaction, people)
             codes = [
                 table["source"].to_numpy(np.int64) << 32 | table["target"].to_numpy() for table in (stored, wanted)
@@ -61,21 +63,20 @@ class Writer:
             if order_only:
                 moved = old["source"][old["rank"].to_numpy() != new["rank"].to_numpy()]
                 differs &= np.isin(old["source"], np.r_[moved, gone["source"], missing["source"]])
-            created = len(missing)
-            if self._lease:
-                if len(gone):
-                    transaction.run(self._delete, ids=gone["id"].tolist())
-                if differs.any():
-                    transaction.run(self._update, id=old["id"][differs].tolist(), **_values(new[differs]))
-                if len(missing):
-                    created = transaction.run(self._create, **self._ends(missing), **_values(missing))[0]["created"]
-            return Changes(created, int(differs.sum()), int((~differs).sum()), gone[["source", "target", "rank"]])
+            if self._lease and len(gone):
+                transaction.run(self._delete, ids=gone["id"].tolist())
+            if self._lease and differs.any():
+                transaction.run(self._update, id=old["id"][differs].tolist(), **_values(new[differs]))
+            return Changes(self._add(transaction, missing), int(differs.sum()), int((~differs).sum()), gone)
 
         return self._lease.transact(work) if self._lease else self._database.transact(work, writes=False)
 
+    def _add(self, transaction: Transaction, rows: pd.DataFrame) -> int:
+        if not self._lease or rows.empty:
+            return len(rows)
+        return transaction.run(self._create, **self._ends(rows), **_values(rows))[0]["created"]
+
     def _read(self, transaction: Transaction, people: ndarray) -> pd.DataFrame:
-        if self.started_empty:
-            return NOTHING_STORED
         stored = as_table(transaction.run(self._stored, ids=self._nodes.ids[people].tolist())[0])
         return stored.assign(**{end: self._nodes.locate(stored[end].to_numpy()) for end in ("source", "target")})
 

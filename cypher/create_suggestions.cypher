@@ -6,7 +6,8 @@
 UNWIND range(0, size($people) - 1) AS person
 CALL (person) { MATCH (a) WHERE id(a) = $people[person] RETURN a }
 WITH * WHERE {{ rules.key_of("a", job.label, job.key) }} = $keys[person]
-{{ rules.collect_barred(job, "a") }}
+WITH *, $target[$start[person]..$start[person + 1]] AS targets
+{{ rules.collect_barred(job, "a", "targets") }}
 UNWIND range($start[person], $start[person + 1] - 1) AS i
 CALL (i) { MATCH (b) WHERE id(b) = $target[i] RETURN b }
 WITH * WHERE {{ rules.key_of("b", job.target_label, job.target_key) }} = $target_keys[i]

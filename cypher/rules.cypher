@@ -50,9 +50,14 @@ NOT type({{ x }}) IN {{ job.harmless_types | literal }}
   AND NOT EXISTS { MATCH ({{ a }})-[x]-({{ n }}) WHERE {{ bars(job, a, "x", true) }} }
 {%- endmacro %}
 
-{# Binds `barred` to all whom a relationship bars from a: one walk, for when many targets are checked. #}
-{% macro collect_barred(job, a) -%}
-CALL ({{ a }}) { MATCH ({{ a }})-[x]-(z) WHERE {{ bars(job, a, "x", job.repeat) }} RETURN collect(DISTINCT id(z)) AS barred }
+{# Binds `barred` to all whom a relationship bars from a, or to those `among` a list of ids: one walk, for when many
+   targets are checked. #}
+{% macro collect_barred(job, a, among=none) -%}
+CALL ({{ a }}{% if among %}, {{ among }}{% endif %}) {
+  MATCH ({{ a }})-[x]-(z)
+  WHERE {% if among %}CASE WHEN id(z) IN {{ among }} THEN {% endif %}{{ bars(job, a, "x", job.repeat) }}{% if among %} END{% endif +%}
+  RETURN collect(DISTINCT id(z)) AS barred
+}
 {%- endmacro %}
 
 {# The one rule for whether b may be suggested to a; `collected` says that collect_barred came before.

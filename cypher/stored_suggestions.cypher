@@ -6,10 +6,10 @@ UNWIND $ids AS wanted
 MATCH (a) WHERE id(a) = wanted
 CALL (a) {
   MATCH (a)-[s:SUGGESTED]->(b) WHERE {{ rules.is_own(job.name, "s") }}
-  RETURN collect(s) AS suggestions, collect(b) AS targets
+  RETURN collect(s) AS suggestions, collect(b) AS targets, collect(id(b)) AS ids
 }
 WITH * WHERE size(targets) > 0
-{{ rules.collect_barred(job, "a") }}
+{{ rules.collect_barred(job, "a", "ids") }}
 UNWIND range(0, size(targets) - 1) AS i
 WITH *, suggestions[i] AS s, targets[i] AS b
 WITH *, {{ rules.may_suggest(job, "a", "b", collected=true) }} AS allowed

@@ -22,7 +22,7 @@ from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.exposure import within_cap
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.ranking import suggestible, top_of
-from linkcast.trainer.shards import shards
+from linkcast.trainer.shards import FEWEST_PEOPLE, shards
 
 
 def serve(
@@ -46,7 +46,7 @@ def serve(
     report.rescored = len(people)
     writer, lists, deleted = Writer(database, job, graph.nodes, lease), [kept], []
     exposure = np.bincount(pair_ends(kept)[1], minlength=len(graph.nodes))
-    parts, writing = shards(graph, people), 0.0
+    parts, writing = _small_first(shards(graph, people)), 0.0
     with stage("score and write", len(people), report.seconds) as advance:
         tables = _tables(database, ready, parts, dask)
         with meanwhile(before_writing):
@@ -64,7 +64,7 @@ def serve(
                 report.updated += changes.updated
                 report.unchanged += changes.unchanged
                 report.deleted += len(changes.deleted)
-                deleted.append(changes.deleted)
+                deleted += [changes.deleted[["source", "target", "rank"]]] if len(changes.deleted) else []
                 writing += time.perf_counter() - began
                 advance(len(batch))
     report.seconds["of which the writer"] = round(writing, 2)
@@ -73,6 +73,12 @@ def serve(
     if report.became_links:
         log.info("Earlier suggestions that became links, by rank: %s", report.became_links)
     return np.concatenate(lists)
+
+
+def _small_first(parts: list[ndarray]) -> list[ndarray]:
+    """Writing takes longest, so it should not wait for a whole shard."""
+    pieces = [piece for part in parts[:2] for piece in np.array_split(part, max(len(part) // FEWEST_PEOPLE // 2, 1))]
+    return pieces + parts[2:]
 
 
 def _tables(database: Database, ready: Ready, parts: list[ndarray], dask: str | None) -> Iterator[pd.DataFrame]:

@@ -20,7 +20,7 @@ from linkcast.trainer.pairs import Pairs
 from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.shards import shards
 
-ENOUGH_PEOPLE = 8_000  # With a hidden link.
+ENOUGH_PEOPLE, ENOUGH_LINKS = 8_000, 20_000  # Either will do: people with a hidden link, or those links.
 VALIDATION_SHARE = 0.15
 IDLE_PEOPLE = 600  # Without one, for each holdout. They teach no order, but calibration needs them.
 
@@ -38,6 +38,11 @@ class Lists:
     def gain(self, top: int) -> ndarray:
         """What each row would add to its person's nDCG in first place."""
         return self.linked * self.pairs.each(1 / ideal_gain(self.wanted, top))
+
+    @property
+    def teaches(self) -> ndarray:
+        """Whether each list is for training, and has an order to learn."""
+        return (self.pairs.total(self.linked) > 0) & ~self.validates
 
     def of(self, people: ndarray) -> "Lists":
         by_person = self.wanted[people], self.stands_for[people], self.validates[people]
@@ -78,30 +83,35 @@ def prepare_lessons(snapshot: Snapshot, job: Job, database: Database) -> tuple[l
         linked = holdout.contains(pairs.source, pairs.target)
         return Lesson(holdout, pipeline, Lists(pairs, linked, *(values[people] for values in by_node)))
 
-    tasks, room = [], ENOUGH_PEOPLE
+    tasks, room = [], 1.0
     for number, (holdout, pipeline) in enumerate(zip(holdouts, pipelines, strict=True)):
-        people, by_node = _draw_people(holdout, pipeline.graph, number, max(room, ENOUGH_PEOPLE // 4))
-        room -= int(np.count_nonzero(by_node[0][people]))
+        people, by_node = _draw_people(holdout, pipeline.graph, number, max(room, 0.25))
+        room -= _supply(by_node[0][people])
         tasks += [(holdout, pipeline, part, by_node) for part in shards(pipeline.graph, people, fewest=2)]
     return list(in_parallel(lesson, tasks)), learned
 
 
 def _holdouts(snapshot: Snapshot, job: Job) -> Iterator[Holdout]:
     """With times, one window before another; without, one draw after another."""
-    people = 0
+    supply = 0.0
     for number in range(min(family.most_holdouts for family in families_of(job).values())):
         holdout = hide(snapshot, job, salt=job.model.seed * Family.most_holdouts + number + 1)
         if not len(holdout.hidden) or not len(holdout.visible.links):
             return
         yield holdout
-        people += int(np.count_nonzero(holdout.wanted()))
-        if people >= ENOUGH_PEOPLE:
+        supply += _supply(holdout.wanted())
+        if supply >= 1:
             return
         if holdout.window:
             snapshot = holdout.visible
 
 
-def _draw_people(holdout: Holdout, graph: Graph, number: int, room: int) -> tuple[ndarray, tuple[ndarray, ...]]:
+def _supply(wanted: ndarray) -> float:
+    """What share of enough these people's hidden links are. Beyond ten, one person's teach little more."""
+    return float(max(np.count_nonzero(wanted) / ENOUGH_PEOPLE, np.minimum(wanted, 10).sum() / ENOUGH_LINKS))
+
+
+def _draw_people(holdout: Holdout, graph: Graph, number: int, room: float) -> tuple[ndarray, tuple[ndarray, ...]]:
     """The people to learn from, and for every node the three by-person arrays of `Lists`.
 
     Someone without a visible link is in the graph only because of a hidden one, which says nothing of newcomers.
@@ -112,7 +122,9 @@ def _draw_people(holdout: Holdout, graph: Graph, number: int, room: int) -> tupl
     wanted = np.bincount(source[present[target]], minlength=len(nodes))
     validates = scramble(nodes.fingerprint, seed + 101) < np.uint64(VALIDATION_SHARE * 2**64)
     eligible = present & nodes.is_source
-    groups = [(eligible & (wanted > 0), room), (eligible & (wanted == 0) & validates, IDLE_PEOPLE)]
+    active = eligible & (wanted > 0)
+    most = max(round(active.sum() * room / max(_supply(wanted[active]), room)), 1)
+    groups = [(active, most), (eligible & (wanted == 0) & validates, IDLE_PEOPLE)]
     people, stands_for = draw(groups, scramble(nodes.fingerprint, seed + number + 102))
     return people, (wanted, stands_for, validates)
 

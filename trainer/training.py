@@ -41,14 +41,14 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
     }
     large_enough = len(snapshot.links) >= SMALLEST_GRAPH
     lessons, learned = prepare_lessons(snapshot, job, database) if large_enough else ([], {})
-    if lessons and _enough(candidates := Lists.stack([lesson.lists for lesson in lessons])):
-        shortlister = _fit_shortlister(candidates.of(~candidates.validates), job)
-        teaches = (candidates.pairs.total(candidates.linked) > 0) & ~candidates.validates
-        length = TRAINING_PAIRS // int(teaches.sum())
+    candidates = [lesson.lists for lesson in lessons]
+    if lessons and _enough(candidates):
+        shortlister = _fit_shortlister(candidates, job)
+        length = TRAINING_PAIRS // sum(int(lists.teaches.sum()) for lists in candidates)
         lists = Lists.stack(list(in_parallel(lambda lesson: _shortlists(lesson, shortlister, job, length), lessons)))
-        if _enough(lists):
+        if _enough([lists]):
             ensemble, quality = _fit_ensemble(lessons, lists, shortlister, job)
-            judged = candidates.of(candidates.validates & (candidates.wanted > 0))
+            judged = Lists.stack([part.of(part.validates & (part.wanted > 0)) for part in candidates])
             for name in rivals_of(job):
                 values = heuristic(name, judged.pairs)
                 quality[name] = float(ndcg(judged.pairs, values, judged.linked, judged.wanted, job.top).mean())
@@ -66,10 +66,11 @@ def train(snapshot: Snapshot, job: Job, database: Database) -> Model:
     return Model(**basics, ranker=ranker, learned=learned)
 
 
-def _enough(lists: Lists) -> bool:
-    validates = lists.pairs.each(lists.validates)
+def _enough(parts: list[Lists]) -> bool:
+    linked = np.concatenate([lists.linked for lists in parts])
+    validates = np.concatenate([lists.pairs.each(lists.validates) for lists in parts])
     for rows, fewest in ((~validates, FEWEST_LINKS["training"]), (validates, FEWEST_LINKS["validation"])):
-        if min(np.count_nonzero(lists.linked & rows), np.count_nonzero(~lists.linked & rows)) < fewest:
+        if min(np.count_nonzero(linked & rows), np.count_nonzero(~linked & rows)) < fewest:
             return False
     return True
 
@@ -79,8 +80,8 @@ def _examples(lists: Lists, scaler: Scaler, job: Job) -> Examples:
     return Examples(scaler.transform(lists.pairs.columns), lists.linked, weight, lists.pairs.start)
 
 
-def _fit_shortlister(training: Lists, job: Job) -> Shortlister:
-    training = training.of(training.pairs.total(training.linked) > 0)
+def _fit_shortlister(candidates: list[Lists], job: Job) -> Shortlister:
+    training = Lists.stack([lists.of(lists.teaches) for lists in candidates])
     scaler = Scaler.fit(training.pairs.columns)
     fitted = network(_examples(training, scaler, job), job.model.seed, hidden=(32,), epochs=5)
     return Shortlister(scaler=scaler, network=fitted)
@@ -92,7 +93,7 @@ def _shortlists(lesson: Lesson, shortlister: Shortlister, job: Job, length: int)
     order = shortlister.margin(candidates)
     longer = (candidates.rank(order, length) < length) & ~candidates.each(lists.validates)
     lists = lesson.relabelled(shortlist(candidates, order, shortlist_size(job), keep=longer))
-    useful = lists.validates | (lists.pairs.total(lists.linked) > 0)
+    useful = lists.validates | lists.teaches
     return lesson.relabelled(lesson.pipeline.complete(lists.pairs.rows(lists.pairs.each(useful))))
 
 
