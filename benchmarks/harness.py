@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,16 +24,27 @@ from linkcast.connector.server.local import LocalServer
 LARGE = ["facebook-new-orleans", "github", "twitter", "lookalike-0.1"]
 SMALL = ["college-messages", "bitcoin-otc", "mathoverflow", "aminer-coauthors", "wiki-vote", "ego-facebook", "lastfm"]
 SCHEMA = ["--label", "User", "--type", "FOLLOWS"]
+# A child's peak memory starts at its parent's, so a small process stands between.
+_WITH_PEAK = """import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))"""
 
 
 @dataclass(frozen=True)
 class Finished:
     output: str
+    log: str
     seconds: float
     megabytes: int  # Peak resident memory.
 
     def json(self) -> Any:
         return json.loads(self.output.splitlines()[-1])
+
+    def stages(self) -> str:
+        return ", ".join(
+            f"{name} {seconds}" for name, seconds in re.findall(r"INFO ([\w ]+): .*?([\d.]+) s\n", self.log)
+        )
 
 
 @dataclass(frozen=True)
@@ -71,17 +83,18 @@ def bench() -> Iterator[Bench]:
 
 
 def timed(command: list[str], folder: Path | None = None, environment: dict[str, str] | None = None) -> Finished:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(0), log.seek(0)
-        if status:
-            sys.exit(f"{' '.join(command)} failed:\n{log.read()[-3000:]}")
-        return Finished(
-            output.read(), round(seconds, 2), usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
-        )
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-Sc", _WITH_PEAK, *command], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    seconds = round(time.perf_counter() - start, 2)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr[-3000:]}")
+    return Finished(done.stdout, done.stderr, seconds, megabytes(int(done.stderr.split()[-1])))
+
+
+def megabytes(ru_maxrss: int) -> int:
+    return ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
 
 
 class Yardstick:
@@ -103,10 +116,15 @@ class Yardstick:
     def past(self, graph: str) -> Path:
         return self.folder(graph) / "past.csv.gz"
 
-    def flags(self, graph: str) -> list[str]:
+    def settings(self, graph: str) -> dict[str, Any]:
         file = self.folder(graph) / "about.json"
         about = json.loads(file.read_text()) if file.exists() else {"directed": True, "timed": True}
-        return SCHEMA + ["--undirected"] * (not about["directed"]) + ["--time", "time"] * about["timed"]
+        time = "time" if about["timed"] else None
+        return {"label": "User", "type": "FOLLOWS", "undirected": not about["directed"], "time": time}
+
+    def flags(self, graph: str) -> list[str]:
+        settings = self.settings(graph)
+        return SCHEMA + ["--undirected"] * settings["undirected"] + ["--time", "time"] * bool(settings["time"])
 
     def peer(self, graph: str) -> dict[str, Any]:
         return self.program("gds.py", self.folder(graph), "plain").json()

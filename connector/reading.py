@@ -12,6 +12,7 @@ from linkcast.connector.node_reading import read_nodes
 from linkcast.connector.relation_reading import Found, Pattern, check_properties, read_property, read_relationships
 from linkcast.connector.schema import Names, count_relationships
 from linkcast.connector.snapshot import Nodes, Relation, Skipped, Snapshot
+from linkcast.cypher import render
 from linkcast.errors import DataError
 
 SHOWN = Pattern("SUGGESTION_SHOWN", weight="times")
@@ -63,10 +64,16 @@ def read_snapshot(database: Database, job: Job) -> Snapshot:
     bars |= {type: read(Pattern(type)).rows for type in barring}
     snapshot = assemble(job, nodes, links, evidence, bars, read(SHOWN).rows, findings)
     if not len(snapshot.links) and not job.allow_empty:
-        end = job.through or job.target_label
-        advice = "Check the labels and the direction; set allow_empty for an app that has no links yet."
-        raise DataError(f"No {job.type} relationship leads from a {job.label} to another {end}. {advice}")
+        raise _no_links(database, job)
     return snapshot
+
+
+def _no_links(database: Database, job: Job) -> DataError:
+    end, found = job.through or job.target_label, database.read(render("schema_survey", type=job.type))
+    advice = "Check the labels and the direction; set allow_empty for an app that has no links yet."
+    if other := min({row["target"] for row in found if row["source"] == job.label} - {end, job.label}, default=None):
+        advice = f"--target-label {other} suggests the nodes that it leads to; --through {other}, people who share one."
+    return DataError(f"No {job.type} relationship leads from {job.label} to {end}. {advice}")
 
 
 def assemble(

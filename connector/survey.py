@@ -6,12 +6,14 @@ from typing import Any
 
 from linkcast.config import OWN_TYPES
 from linkcast.connector.database import Database, Row
-from linkcast.connector.schema import OWN_LABELS, Names, count_relationships, read_indexes, sample_properties
+from linkcast.connector.schema import OWN_LABELS, Names, count_relationships, listing, read_indexes, sample_properties
 from linkcast.connector.values import looks_like_time
 from linkcast.cypher import render
 from linkcast.errors import DataError
 
 _LINK = re.compile(r"friend|follow|know|connect|contact", re.I)
+_PEOPLE = re.compile(r"user|person|people|member|author|account|profile|customer|employee|actor|player", re.I)
+_TOGETHER = re.compile(r"wrote|writ|author|acted|invent|contribut|worked|direct|produc", re.I)
 _BAR = re.compile(r"block|mute|ban|report|request|pending|dismiss|ignore|unfollow|unfriend|former|hid|reject", re.I)
 _STATUS = re.compile(r"status|state|accepted|confirmed|approved|pending|active", re.I)
 _GOOD = re.compile(r"accept|confirm|approv|^active|^friend|^ok$|^verified", re.I)
@@ -26,7 +28,7 @@ _SHOWING = re.compile(r"^(is_?)?(active|enabled|visible|public|discoverable)$", 
 class Survey:
     settings: dict[str, Any] = field(default_factory=dict)  # What to use, as far as the database tells.
     why: dict[str, str] = field(default_factory=dict)  # By setting.
-    barring: dict[str, int] = field(default_factory=dict)  # Other types between people, with counts.
+    barring: dict[str, int] = field(default_factory=dict)  # Other types between the two ends, with counts.
     evidence: list[dict[str, str]] = field(default_factory=list)  # What might help, for the user to decide.
 
     def propose(self, name: str, value: Any, why: str) -> None:
@@ -34,64 +36,90 @@ class Survey:
 
 
 def survey(database: Database, label: str | None = None, type: str | None = None) -> Survey:
-    names = Names.read(database)
+    names, indexes = Names.read(database), read_indexes(database)
     types = [name for name in names.types if name not in OWN_TYPES]
     totals = {name: counts[0] for name, counts in count_relationships(database, types, ()).items()}
     ends = {name: database.read(render("schema_survey", type=name)) for name in types}
-    links = [
-        (name, row)
-        for name in types
-        for row in ends[name]
-        if row["source"] == row["target"] and label in (None, row["source"]) and type in (None, name)
-    ]
-    if not links:
-        raise DataError(
-            "No relationship type joins two nodes of one label. Write linkcast.toml by hand: see docs/configuration.md."
-        )
-    type, link = max(
-        links, key=lambda f: (not _BAR.search(f[0]), bool(_LINK.search(f[0])), totals[f[0]], f[1]["sampled"])
-    )
-    label, found = link["source"], Survey()
-    found.propose("label", label, f"Labels in use: {', '.join(sorted(set(names.labels) - OWN_LABELS))}.")
+    type, link = _choose_link(ends, totals, label, type)
+    label, found = label or link["source"], Survey()
+    other = link["target"] if link["source"] == label else link["source"]
+    found.propose("label", label, f"Labels in use: {listing(set(names.labels) - OWN_LABELS)}.")
     found.propose("type", type, f"{totals[type]:,} relationships; {link['repeated']:.0%} of a sample repeat a pair.")
-    mutual = link["returned"] > 0.98 or (
-        link["returned"] < 0.02 and not re.search("follow", type, re.I) and bool(_LINK.search(type))
-    )
-    found.propose(
-        "undirected", mutual, f"{link['returned']:.0%} of a sample are returned. Set true if a link is mutual."
-    )
-    _read_link_properties(found, sample_properties(database, type=type))
-    _read_people(found, sample_properties(database, label), read_indexes(database), names)
+    properties = sample_properties(database, type=type)
+    _read_link_properties(found, properties)
+    if other == label:
+        _read_direction(found, type, link["returned"])
+    elif link["target"] == label or _TOGETHER.search(type):
+        found.propose(
+            "through", other, f"People are linked by sharing one. To suggest {other} nodes, use target_label."
+        )
+        if "time" not in found.settings:
+            _read_time(found, sample_properties(database, other))
+    else:
+        found.propose("target_label", other, "What is suggested. To suggest people who share one, use through.")
+        found.propose("target_key", *_key(sample_properties(database, other), indexes, other))
+    _read_people(found, sample_properties(database, label), indexes, names)
 
     for name in sorted(set(types) - {type}):
-        others = [
-            row["target"] if row["source"] == label else row["source"]
-            for row in ends[name]
-            if label in (row["source"], row["target"])
-        ]
-        if any(row["source"] == row["target"] == label for row in ends[name]):
+        others, beyond = _other_ends(ends[name], label), _other_ends(ends[name], found.settings.get("through"))
+        if found.settings.get("target_label", label) in others:
             found.barring[name] = totals[name]
-            if not _BAR.search(name):
-                found.evidence.append({"type": name})
+        if label in others:
+            found.evidence += [] if _BAR.search(name) else [{"type": name}]
         elif others and _TENANT.search(others[0]) and "within" not in found.settings:
-            key = _key(sample_properties(database, others[0]), read_indexes(database), others[0])[0]
-            found.propose(
-                "within",
-                {"path": [name], "label": others[0], "property": key},
-                "These look like tenants, so nothing will cross them.",
-            )
+            key = _key(sample_properties(database, others[0]), indexes, others[0])[0]
+            tenants = {"path": [name], "label": others[0], "property": key}
+            found.propose("within", tenants, "These look like tenants, so nothing will cross them.")
         elif others:
             found.evidence.append({"type": name, "label": others[0]})
+        elif beyond:
+            found.evidence.append({"via": type, "type": name, "label": beyond[0]})
     return found
 
 
-def _read_link_properties(found: Survey, properties: dict[str, Row]) -> None:
-    times = [name for name, row in properties.items() if looks_like_time(name, row["values"])]
-    if times:
+def _choose_link(
+    ends: dict[str, list[Row]], totals: dict[str, int], label: str | None, type: str | None
+) -> tuple[str, Row]:
+    """Links between people come first; then those from people to things."""
+    links = [
+        (name, row)
+        for name, rows in ends.items()
+        for row in rows
+        if label in (None, row["source"], row["target"]) and type in (None, name)
+    ]
+    if not links:
+        known = listing(f"{row['source']}-{name}->{row['target']}" for name, rows in ends.items() for row in rows)
+        raise DataError(f"No relationship has that label and type. The database has: {known}.")
+
+    def promise(link: tuple[str, Row]) -> tuple[int, ...]:
+        name, row = link
+        of_people = bool(_PEOPLE.search(row["source"]))
+        kinds = not _BAR.search(name), of_people, row["source"] == row["target"], bool(_LINK.search(name))
+        return *kinds, totals[name], row["sampled"]
+
+    return max(links, key=promise)
+
+
+def _other_ends(rows: list[Row], label: str | None) -> list[str]:
+    touching = [row for row in rows if label in (row["source"], row["target"])]
+    return [row["target"] if row["source"] == label else row["source"] for row in touching]
+
+
+def _read_direction(found: Survey, type: str, returned: float) -> None:
+    stored_once = returned < 0.02 and not re.search("follow", type, re.I) and bool(_LINK.search(type))
+    guess = "so it looks like a mutual link that is stored once" if stored_once else "and a mutual link would have all"
+    found.propose("undirected", stored_once or returned > 0.98, f"{returned:.0%} of a sample are returned, {guess}.")
+
+
+def _read_time(found: Survey, properties: dict[str, Row]) -> None:
+    if times := [name for name, row in properties.items() if looks_like_time(name, row["values"])]:
         best = max(times, key=lambda name: properties[name]["share"])
-        found.propose(
-            "time", best, f"{properties[best]['share']:.0%} of a sample have it. Times found: {', '.join(times)}."
-        )
+        share = properties[best]["share"]
+        found.propose("time", best, f"{share:.0%} of a sample have it. Times found: {', '.join(times)}.")
+
+
+def _read_link_properties(found: Survey, properties: dict[str, Row]) -> None:
+    _read_time(found, properties)
     for name, row in properties.items():
         good = [
             v
@@ -122,8 +150,10 @@ def _read_people(found: Survey, properties: dict[str, Row], indexes: list[Row], 
         elif _STATUS.search(name) and (bad := [v for v in row["values"] if isinstance(v, str) and _HIDING.search(v)]):
             where[name] = bad
     labels = [name for name in names.labels if _HIDING.search(name)]
-    if where or labels:
-        found.propose("hide", {"labels": labels, "where": where}, "These people are never suggested or named.")
+    dated = [name for name, row in properties.items() if row["share"] < 1 and looks_like_time(name, row["values"])]
+    having = [name for name in dated if _HIDING.search(name)]
+    if hide := {name: some for name, some in (("labels", labels), ("where", where), ("having", having)) if some}:
+        found.propose("hide", hide, "These people are never suggested or named.")
 
 
 def _key(properties: dict[str, Row], indexes: list[Row], label: str, tenant: str | None = None) -> tuple[str, str]:

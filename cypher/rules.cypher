@@ -27,11 +27,16 @@ head([tenants IN [{{ tenants }}] WHERE size(tenants) = 1 | tenants[0]])
 {% if not job.within %}null{% elif job.within.path %}{{ tenant_node(job.within, n) }}.{{ job.within.property }}{% else %}{{ n }}.{{ job.within.property }}{% endif %}
 {%- endmacro %}
 
+{# Whether a and b have the same tenant. It does without id(), of which Neo4j would warn an app on every read. #}
+{% macro same_tenant(job, a, b) -%}
+{% if job.within.path %}{{ tenant_node(job.within, a) }} = {{ tenant_node(job.within, b) }}{% else %}{{ tenant(job, a) }} = {{ tenant(job, b) }}{% endif %}
+{%- endmacro %}
+
 {# Whether n may be shown to a: not hidden, and in a's tenant. #}
 {% macro visible_to(job, a, n) -%}
 {{ a }} <> {{ n }}
 {%- if job.hide.anyone %} AND NOT {{ hidden(job, n) }}{% endif %}
-{%- if job.within %} AND {{ tenant(job, a) }} = {{ tenant(job, n) }}{% endif %}
+{%- if job.within %} AND {{ same_tenant(job, a, n) }}{% endif %}
 {%- endmacro %}
 
 {# Whether relationship x between a and another node bars the two. n's own accepted link to a does not, where links
@@ -93,7 +98,7 @@ MATCH ({{ n }}:{{ job.label }} { {{- job.key }}: {% if chosen %}{{ chosen.key | 
 {% macro pair(job) -%}
 {{ person(job, "a") }}
 MATCH (b:{{ job.target_label }} { {{- job.target_key }}: $other})
-{%- if job.within %} WHERE {{ tenant(job, "a") }} = {{ tenant(job, "b") }}{% endif %}
+{%- if job.within %} WHERE {{ same_tenant(job, "a", "b") }}{% endif %}
 {%- endmacro %}
 
 {# Finds each z who is linked to both a and b, by the paths `first` and `second`, and may be named to a. #}

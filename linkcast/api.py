@@ -125,12 +125,12 @@ class Linkcast:
         """All stored suggestions."""
         return lookup.all_suggestions(self._database, self._served(self._record()))
 
-    def preview(self, keys: Sequence[Any] | None = None) -> pd.DataFrame:
+    def preview(self, keys: Sequence[Any] | str | int | None = None) -> pd.DataFrame:
         """The suggestions that a run would write, for some people or all, with names and features. Writes nothing."""
         from linkcast.scheduler.inspection import preview
 
         with self._graph() as (job, snapshot):
-            return preview(self._database, job, snapshot, keys)
+            return preview(self._database, job, snapshot, [keys] if isinstance(keys, str | int) else keys)
 
     def score(self, pairs: Edges, form: FileFormat | None = None) -> pd.DataFrame:
         """The score, each member's vote and every feature of any pairs. Writes nothing."""
@@ -171,7 +171,7 @@ class Linkcast:
         """Remove the job's suggestions and records, and return how many suggestions there were."""
         from linkcast.scheduler.cleaning import clean
 
-        return clean(self._database, self._record().name)
+        return clean(self._database, self._record().name) if read_jobs(self._database) else 0
 
     def init(self, label: str | None = None, type: str | None = None) -> str:
         """A commented linkcast.toml for this database."""

@@ -19,15 +19,22 @@ def starter_config(survey: Survey) -> str:
     lines = [
         "# Written by `linkcast init`. Check each setting, then try `linkcast evaluate` and `linkcast run --dry-run`."
     ]
-    for name in ("label", "key", "type", "undirected", "time", "where", "within", "hide"):
+    for name in ("label", "key", "type", "undirected", "through", "target_label", "target_key", *_ABSENT):
         found = name in survey.settings
+        if not found and name not in _ABSENT:
+            continue
         value, why = (survey.settings[name], survey.why[name]) if found else _ABSENT[name]
         lines += ["", _comment(why), f"{'' if found else '# '}{name} = {toml(value)}"]
     lines += ["", "top = 10"]
     if survey.barring:
         counts = ", ".join(f"{type} ({count:,})" for type, count in survey.barring.items())
-        lines += ["", _comment(f"People joined by these are never suggested to each other: {counts}.")]
+        lines += ["", _comment(f"Pairs joined by these are never suggested to each other: {counts}.")]
         lines += ["# To lift that for a type, name it as evidence or here.", "# ignore = []"]
+    if survey.evidence:
+        lines += [
+            "",
+            "# Further evidence to try. To predict one of these instead: `linkcast init --type TYPE`.",
+        ]
     for evidence in survey.evidence:
         lines += ["", "# [[evidence]]", *(f"# {name} = {toml(value)}" for name, value in evidence.items())]
     return "\n".join([*lines, "", "[schedule]", 'cron = "0 3 * * *"', ""])

@@ -1,11 +1,15 @@
 """Reasons not to write: signs that the settings or the graph are not what the operator means."""
 
+from contextlib import suppress
+
 from linkcast.config import Hide, Job
 from linkcast.connector.records import JobRecord
 from linkcast.connector.snapshot import Snapshot
 from linkcast.errors import DataError
+from linkcast.progress import log
 
 SUDDEN_FALL = 0.3  # Of the links, since the last run that succeeded.
+_SCHEMA = ("label", "type", "target_label", "through")
 _ADVICE = "If that is right, run once with --force."
 
 
@@ -14,7 +18,7 @@ def check_successor(job: Job, record: JobRecord) -> None:
     if not record.last_success:
         return
     stored = record.job
-    for name in ("label", "type", "target_label", "through"):
+    for name in _SCHEMA:
         if getattr(job, name) != getattr(stored, name):
             change = f"{name} = {getattr(stored, name)!r}, and these settings have {getattr(job, name)!r}"
             raise DataError(f"The stored job {job.name!r} has {change}. {_ADVICE}")
@@ -23,6 +27,14 @@ def check_successor(job: Job, record: JobRecord) -> None:
             raise DataError(
                 f"The stored job {job.name!r} has the setting `{name}`, and these settings lack it. {_ADVICE}"
             )
+
+
+def warn_of_twins(job: Job, records: dict[str, JobRecord]) -> None:
+    """A job that is renamed leaves its old suggestions behind."""
+    for name, record in records.items():
+        with suppress(DataError):  # Another job's damaged record is not this one's trouble.
+            if all(getattr(job, part) == getattr(record.job, part) for part in _SCHEMA):
+                log.warning("The job %r suggests the same links. If it is old, use `linkcast clean --job`.", name)
 
 
 def check_fall(snapshot: Snapshot, record: JobRecord) -> None:

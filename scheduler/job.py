@@ -18,7 +18,7 @@ from linkcast.connector.writing import sweep
 from linkcast.cores import meanwhile, quiet_numerics
 from linkcast.errors import LinkcastError, StoppedError
 from linkcast.progress import stage, stopping
-from linkcast.scheduler.guards import check_fall, check_room, check_successor
+from linkcast.scheduler.guards import check_fall, check_room, check_successor, warn_of_twins
 from linkcast.scheduler.models import import_members, is_fresh
 from linkcast.scheduler.preparation import Ready, prepare, read_graph
 from linkcast.scheduler.refresh import Memory, signature_of
@@ -45,8 +45,11 @@ class Runner:
         memory, self._memory = self._memory, None  # A run that fails leaves lists that the memory does not describe.
         check_parts(self.job)
         with ExitStack() as held, quiet_numerics(), stopping(self.stop):
-            record, lease = records.read_jobs(database).get(self.job.name), None
-            if record and not force:
+            stored = records.read_jobs(database)
+            record, lease = stored.get(self.job.name), None
+            if not record:
+                warn_of_twins(self.job, stored)
+            elif not force:
                 check_successor(self.job, record)
             if record and not dry_run:
                 lease = held.enter_context(self._recorded_lease(report))

@@ -31,7 +31,8 @@ def read_graph(
     with stage("read", seconds=seconds):
         job = resolve(database, job, record.job if record and record.last_success else None)
         snapshot = read_snapshot(database, job)
-    log.info("%s: %s people, %s links", job.name, f"{snapshot.nodes.is_source.sum():,}", f"{len(snapshot.links):,}")
+    people, links = snapshot.nodes.is_source.sum(), len(snapshot.links)
+    log.info("%s: %s people, %s %s relationships", job.name, f"{people:,}", f"{links:,}", job.type)
     for finding, count in snapshot.findings.items():
         log.info("%s %s", f"{count:,}", finding)
     return job, snapshot

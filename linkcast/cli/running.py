@@ -85,4 +85,4 @@ def schedule(
 def clean(options: Options) -> None:
     """Remove one job's suggestions and records. Loaded data, feedback and other jobs stay."""
     with connect(options) as linkcast:
-        print(f"Removed {linkcast.clean():,} suggestions, and the job's records.")
+        print(f"Removed {linkcast.clean():,} suggestions. The job has no records now.")

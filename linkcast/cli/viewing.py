@@ -91,7 +91,8 @@ def status(
 def _describe(found: "Status") -> str:
     state = "healthy" if found.healthy else "suggestions are too old" if found.last_success else "no run has succeeded"
     lines = [f"{found.job}: {state}" + (", running now" if found.running else "")]
-    lines += [f"  last success  {_when(found.last_success)}", f"  next run      {_when(found.next_run)}"]
+    next_run = _when(found.next_run) if found.next_run else "none booked by `linkcast schedule`"
+    lines += [f"  last success  {_when(found.last_success)}", f"  next run      {next_run}"]
     lines += [f"  model trained {_when(found.trained_at)}"]
     if ranked := next((run for run in found.runs if run.ranker), None):
         figures = ", ".join(f"{name} {value:.3f}" for name, value in ranked.quality.items())
@@ -99,7 +100,8 @@ def _describe(found: "Status") -> str:
             f"  quality       {f'nDCG on validation: {figures}' if figures else 'too small to train; not calibrated'}"
         ]
     for run in found.runs:
-        became = f" Became links, by rank: {run.became_links}." if run.became_links else ""
+        ranks = ", ".join(f"{count:,} at rank {rank}" for rank, count in run.became_links.items())
+        became = f" Became links: {ranks}." if ranks else ""
         lines += [f"  {run.started:%Y-%m-%d %H:%M:%S} UTC {run.summary().removeprefix(f'{run.job}:')}{became}"]
     return "\n".join(lines)
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import zlib
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +13,11 @@ from linkcast import Linkcast
 STORED = json.loads(Path(__file__).with_name("format_1.json").read_text())
 
 
-def test_format_1_opens_and_scores_as_it_did(database, job):
+@pytest.mark.parametrize("later", [{}, {"format": 2, "shortlist": 15}], ids=["model 1", "model 2"])
+def test_a_stored_job_opens_and_scores_as_it_did(database, job, later):
     job().load(pd.DataFrame(STORED["links"]))
     parts = {name: base64.b64decode(text) for name, text in STORED["model"].items()}
+    parts["model"] = zlib.compress(json.dumps(json.loads(zlib.decompress(parts["model"])) | later).encode())
     database.write(
         """CREATE (j:LinkcastJob), (m:LinkcastModel {job: $job.name}), (r:LinkcastRun)
         SET j = $job, j.last_success = datetime($job.last_success), m += $parts,

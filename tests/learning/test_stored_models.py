@@ -38,7 +38,7 @@ def test_a_cut_or_foreign_model_leads_to_retraining_and_runs_no_code(database, j
         good[: len(good) // 2],
         "text",
         pickle.dumps(Trap()),
-        edited(good, lambda model: model.update(format=2)),
+        edited(good, lambda model: model.update(format=99)),
         edited(good, lambda model: model["settings"].update(label="Other")),
         edited(good, lambda model: model["ensemble"].update(weights=pickled_array)),
         edited(good, lambda model: model["ensemble"]["scaler"]["names"].append("unknown")),

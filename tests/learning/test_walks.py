@@ -9,6 +9,8 @@ from linkcast.trainer.candidates import Proposer
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.holdout import hide
 from linkcast.trainer.pairs import Pairs
+from linkcast.trainer.rule import Rule, _rows, allowed, mark_allowed
+from linkcast.trainer.walk_loop import WIDTH, Picks, _pick
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -55,3 +57,31 @@ def test_a_shared_value_counts_however_many_share_it(database):
     graph = Graph(*read(database, evidence=[{"property": "city"}]))
     pairs, keys = Proposer(graph).propose(np.arange(50)), graph.nodes.keys
     assert ((pairs["city.shared"] > 0) == (keys[pairs.source] % 2 == keys[pairs.target] % 2)).all()
+
+
+@given(
+    st.lists(st.tuples(*[st.sampled_from([0, 1e-30, 0.5, 1, 7])] * 2, st.booleans()), max_size=60), st.integers(1, 9)
+)
+def test_each_way_picks_its_best_free_places(rows, quota):
+    sums, free = np.zeros((len(rows), 2 * WIDTH), np.float32), np.array([row[2] for row in rows], bool)
+    sums[:, [0, WIDTH]] = np.reshape([row[:2] for row in rows], (-1, 2))
+    expected = []
+    for way in (0, 1):
+        left = [at for at, row in enumerate(rows) if row[way] and row[2] and at not in expected]
+        expected += sorted(sorted(left, key=lambda at, way=way: -rows[at][way])[:quota])
+    picks = Picks(np.array([0, WIDTH]), np.full(2, quota), np.zeros(2, bool), np.empty((2, 0), np.float32))
+    touched, chosen = np.arange(len(rows), dtype=np.int32), np.empty(2 * quota, np.int32)
+    count = _pick(picks, sums, touched, len(rows), len(rows), free, np.empty(len(rows), np.float32), chosen)
+    assert chosen[:count].tolist() == expected
+
+
+@given(st.integers(0, 10**6))
+def test_marking_many_nodes_agrees_with_asking_for_each(seed):
+    random = np.random.default_rng(seed)
+    tenant = random.integers(2, size=20, dtype=np.int32)
+    barred, groups = (_rows(20, *random.integers(20, size=(2, size))) for size in (80, 25))
+    rule = Rule(tenant, np.where(random.random(20) < 0.2, np.int32(-1), tenant), *barred, *groups)
+    nodes = random.permutation(25).astype(np.int32)  # Five are things.
+    for person in np.arange(20, dtype=np.int32):
+        mark_allowed(rule, person, nodes, np.argsort(nodes).astype(np.int32), marks := np.empty(25, bool))
+        assert marks.tolist() == allowed(rule, np.full(25, person), nodes).tolist()

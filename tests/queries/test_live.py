@@ -1,5 +1,5 @@
 import pytest
-from graphs import contents, create, small_world
+from graphs import contents, create, random_links, small_world
 
 
 def test_live_scores_agree_with_a_run_and_serve_newcomers(database, job):
@@ -34,3 +34,19 @@ def test_live_scores_through_papers(database, job):
     linkcast = job(type="WROTE", through="Paper")
     linkcast.run()
     assert linkcast.suggest(1, live=True)["score"].tolist() == pytest.approx(linkcast.suggest(1)["score"].tolist())
+
+
+def test_someone_without_links_is_scored_live_from_evidence(database, job):
+    pairs = [(a, a // 20 * 5 + b % 5) for a, b in random_links(400, 1500).to_numpy()[:, :2].tolist()]
+    create(database, "JOINED", set(pairs), "User", "Group")
+    create(database, "WROTE", [(a, a) for a in [*range(400), 901]], "User", "Post")
+    create(database, "TAGGED", [(a, a // 20) for a in range(400)] + [(901, 7)], "Post", "Tag")
+    create(database, "KNOWS", [(a, a + 1) for a in range(399)] + [(900, 61), (900, 65), (900, 69)])
+    evidence = [{"type": "KNOWS"}, {"via": "WROTE", "type": "TAGGED", "label": "Tag"}]
+    linkcast = job(type="JOINED", target_label="Group", evidence=evidence)
+    linkcast.run()
+    for key, circle in ((900, 3), (901, 7)):
+        stored, live = (set(linkcast.suggest(key, live=live)["target"]) for live in (False, True))
+        groups = set(range(5 * circle, 5 * circle + 5))
+        assert stored & groups
+        assert stored & groups <= live

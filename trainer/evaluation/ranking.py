@@ -12,7 +12,7 @@ from linkcast.connector.snapshot import Snapshot
 from linkcast.trainer.evaluation.tables import Evaluation
 from linkcast.trainer.evaluation.trial import Trial, hide_test, run_trial
 from linkcast.trainer.metrics import ranking_metrics
-from linkcast.trainer.model import Part
+from linkcast.trainer.model import ENSEMBLE, Part
 
 DEGREE_BOUNDS = [0, 1, 3, 10, 30, 100]
 _Z_95 = 1.96
@@ -54,7 +54,11 @@ def evaluate(snapshot: Snapshot, job: Job, database: Database) -> Evaluation:
         notes.append(f"This evidence has no time, so any that came after the cut is seen: {', '.join(undated)}.")
     if model.calibrated:
         tables["calibration"] = _calibration(trial)
-        notes.append(f"A run would rank by {model.ranker}.")
+        rival = max(trial.candidates.columns, key=lambda name: quality[name]["ndcg"])
+        notes.append(
+            f"nDCG@{job.top} is {quality[ENSEMBLE]['ndcg']:.3f} for the ensemble, and {quality[rival]['ndcg']:.3f} for"
+            f" the best single measure, {rival}. A run would rank by {model.ranker}."
+        )
     else:
         notes.append("What is left is too small to train on, so only the heuristics are measured.")
     return Evaluation(job.name, notes, tables, trial)
