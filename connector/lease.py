@@ -19,17 +19,19 @@ class Lease:
 
     def __init__(self, database: Database, name: str, length: timedelta) -> None:
         self._database, self.name, self._seconds = database, name, length.total_seconds()
-        self._holder = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
+        self.holder = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
+        self.predecessor: str | None = None  # The last holder before this one, however its run ended.
         self._released = threading.Event()
 
     def __enter__(self) -> Self:
-        parameters = {"name": self.name, "holder": self._holder, "milliseconds": int(self._seconds * 1000)}
+        parameters = {"name": self.name, "holder": self.holder, "milliseconds": int(self._seconds * 1000)}
         found = self._database.transact(
             lambda tx: tx.run(render("take_lease"), **parameters), timeout=2 * self._seconds + 10
         )[0]
-        if found["holder"] != self._holder:
+        if found["holder"] != self.holder:
             holder = f" ({found['holder']}, for {found['seconds']} s more unless renewed)" if found["holder"] else ""
             raise LeaseError(f"Another run of the job {self.name!r} holds the lease{holder}.")
+        self.predecessor = found["predecessor"]
         threading.Thread(target=self._keep_alive, name="linkcast-lease", daemon=True).start()
         return self
 
@@ -50,7 +52,7 @@ class Lease:
         return self._database.transact(fenced, timeout=self._seconds)
 
     def _renew(self, transaction: Transaction, seconds: float) -> bool:
-        parameters = {"name": self.name, "holder": self._holder, "milliseconds": int(seconds * 1000)}
+        parameters = {"name": self.name, "holder": self.holder, "milliseconds": int(seconds * 1000)}
         return transaction.run(render("renew_lease"), **parameters)[0]["renewed"]
 
     def _keep_alive(self) -> None:

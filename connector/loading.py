@@ -1,6 +1,5 @@
 """Put an edge list into Neo4j. Only what is missing is created, and nothing that exists is changed."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -13,12 +12,12 @@ from linkcast.config import Job
 from linkcast.connector.database import Database
 from linkcast.connector.paging import node_ids, pages
 from linkcast.connector.schema import OWN_LABELS, count_relationships, default_key, no_such_property, read_indexes
+from linkcast.connector.values import as_integer
 from linkcast.cypher import render
 from linkcast.errors import ConfigError, DataError
 from linkcast.progress import stage
 
 BATCH = 20_000
-_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 @dataclass(frozen=True)
@@ -82,11 +81,6 @@ def load_links(database: Database, table: pd.DataFrame, job: Job) -> Loaded:
 
 def name_nodes(database: Database, label: str, names: dict[int, str]) -> None:
     database.write(render("name_nodes", label=label), names=list(map(list, names.items())))
-
-
-def as_integer(text: str) -> int | None:
-    """The number that is written exactly so and fits Neo4j, if there is one: not for 007, +1 or 1e5."""
-    return int(text) if _PLAIN_INTEGER.fullmatch(text) and -(2**63) <= int(text) < 2**63 else None
 
 
 class _Ends:

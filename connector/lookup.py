@@ -9,25 +9,15 @@ from numpy import ndarray
 
 from linkcast.config import MAX_TOP, Job
 from linkcast.connector.database import Database
-from linkcast.connector.loading import as_integer
 from linkcast.connector.node_reading import read_nodes
 from linkcast.connector.paging import pages
 from linkcast.connector.schema import listing
+from linkcast.connector.values import as_integer
 from linkcast.connector.writing import NOTHING_STORED, VALUES, as_table
 from linkcast.cypher import render
 from linkcast.errors import DataError
 
-APP_QUERIES = (
-    "suggestions",
-    "mutual",
-    "dismiss",
-    "shown",
-    "unlink",
-    "person_graph",
-    "most_suggested",
-    "last_runs",
-    "style",
-)
+LIST_COLUMNS = ["target", "name", "rank", "score", "votes", "reason", "mutual"]
 
 
 @dataclass(frozen=True)
@@ -59,18 +49,11 @@ def find_person(database: Database, job: Job, key: Any, tenant: Any = None) -> P
     return found[0]
 
 
-def app_queries(job: Job, chosen: Person | None = None) -> dict[str, str]:
-    """Ready Cypher for this job's schema, by name. The graph of a `chosen` person needs no parameters."""
-    skipped = {"mutual"} if job.bipartite else {"unlink"} if job.through else set()
-    return {name: render(f"apps/{name}", job=job, chosen=chosen) for name in APP_QUERIES if name not in skipped}
-
-
 def suggestions_of(database: Database, job: Job, person: Person) -> pd.DataFrame:
     rows = database.read(
         render("apps/suggestions", job=job), key=person.key, tenant=person.tenant, skip=0, limit=MAX_TOP
     )
-    columns = ["target", "name", "rank", "score", "votes", "reason", "mutual"]
-    return pd.DataFrame([row.values() for row in rows], columns=columns)
+    return pd.DataFrame([row.values() for row in rows], columns=LIST_COLUMNS)
 
 
 def mutual_names(database: Database, job: Job, person: Person, other: Any, limit: int) -> list[Any]:

@@ -7,7 +7,7 @@ from numpy import ndarray
 
 from linkcast.config import Job
 from linkcast.connector.database import Database
-from linkcast.connector.snapshot import Nodes, Skipped
+from linkcast.connector.snapshot import Nodes, Skipped, pair_codes, pair_ends
 from linkcast.cypher import render
 
 # Neighbours that one query may hold in sets, at about 100 bytes each. One node counts for a tenth at most, since
@@ -45,9 +45,9 @@ class Overlap:
         place = np.empty(len(degree), np.int64)
         place[nodes] = np.arange(len(nodes))
         turned = (degree[source] < degree[target]) | ((degree[source] == degree[target]) & (source < target))
-        codes = place[np.where(turned, target, source)] << 32 | place[np.where(turned, source, target)]
+        codes = pair_codes(place[np.where(turned, target, source)], place[np.where(turned, source, target)])
         codes, pair = np.unique(codes, return_inverse=True)
-        large, small = codes >> 32, codes & 0xFFFFFFFF
+        large, small = pair_ends(codes)
         middle = self._neighbours_of(nodes[small])
         middle = middle[degree[middle] > 2]
         skipped = self._skipped

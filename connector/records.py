@@ -24,7 +24,6 @@ class JobRecord(BaseModel):
     last_success: datetime | None = None
     next_run: datetime | None = None
     trained_at: datetime | None = None
-    calibrated: bool | None = None
 
     @property
     def job(self) -> Job:

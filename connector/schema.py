@@ -56,10 +56,15 @@ def read_indexes(database: Database) -> list[Row]:
         return []
 
 
+def unique_properties(indexes: list[Row], label: str, tenant: str | None = None) -> set[str]:
+    """Those that a constraint makes unique alone, or together with the tenant."""
+    constraints = [set(row["properties"]) - {tenant} for row in indexes if row["label"] == label and row["unique"]]
+    return {name for properties in constraints if len(properties) == 1 for name in properties}
+
+
 def default_key(indexes: list[Row], label: str, tenant: str | None = None) -> str:
     """The label's unique property where it has one, else `id`."""
-    constraints = [set(row["properties"]) - {tenant} for row in indexes if row["label"] == label and row["unique"]]
-    unique = {name for properties in constraints if len(properties) == 1 for name in properties}
+    unique = unique_properties(indexes, label, tenant)
     if len(unique) > 1 and "id" not in unique:
         raise DataError(f"{label} has several unique properties: {listing(unique)}. Choose one with --key.")
     return unique.pop() if len(unique) == 1 else "id"

@@ -123,6 +123,17 @@ class Snapshot:
     findings: dict[str, int] = field(default_factory=dict)  # What was left out or barred, with counts.
 
 
+def pair_codes(source: ndarray, target: ndarray, ordered: bool = True) -> ndarray:
+    """One number a pair, which sorts by source and then by target."""
+    if not ordered:
+        source, target = np.minimum(source, target), np.maximum(source, target)
+    return source.astype(np.int64) << 32 | target
+
+
+def pair_ends(codes: ndarray) -> tuple[ndarray, ndarray]:
+    return (codes >> 32).astype(np.int32), (codes & 0xFFFFFFFF).astype(np.int32)
+
+
 def fingerprints(texts: list[str]) -> ndarray:
     return pd.util.hash_array(np.array(texts, dtype=object), categorize=False)
 

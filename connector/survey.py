@@ -6,14 +6,22 @@ from typing import Any
 
 from linkcast.config import OWN_TYPES
 from linkcast.connector.database import Database, Row
-from linkcast.connector.schema import OWN_LABELS, Names, count_relationships, listing, read_indexes, sample_properties
-from linkcast.connector.values import looks_like_time
+from linkcast.connector.schema import (
+    OWN_LABELS,
+    Names,
+    count_relationships,
+    listing,
+    read_indexes,
+    sample_properties,
+    unique_properties,
+)
+from linkcast.connector.values import looks_like_time, words
 from linkcast.cypher import render
 from linkcast.errors import DataError
 
 _LINK = re.compile(r"friend|follow|know|connect|contact", re.I)
 _PEOPLE = re.compile(r"user|person|people|member|author|account|profile|customer|employee|actor|player", re.I)
-_TOGETHER = re.compile(r"wrote|writ|author|acted|invent|contribut|worked|direct|produc", re.I)
+_TOGETHER = re.compile(r"wrote|writes|(co)?author(s|ed)?|acted|invented|contributed|worked|directed|produced")
 _BAR = re.compile(r"block|mute|ban|report|request|pending|dismiss|ignore|unfollow|unfriend|former|hid|reject", re.I)
 _STATUS = re.compile(r"status|state|accepted|confirmed|approved|pending|active", re.I)
 _GOOD = re.compile(r"accept|confirm|approv|^active|^friend|^ok$|^verified", re.I)
@@ -41,7 +49,8 @@ def survey(database: Database, label: str | None = None, type: str | None = None
     totals = {name: counts[0] for name, counts in count_relationships(database, types, ()).items()}
     ends = {name: database.read(render("schema_survey", type=name)) for name in types}
     type, link = _choose_link(ends, totals, label, type)
-    label, found = label or link["source"], Survey()
+    towards_people = _PEOPLE.search(link["target"]) and not _PEOPLE.search(link["source"])
+    label, found = label or link["target" if towards_people else "source"], Survey()
     other = link["target"] if link["source"] == label else link["source"]
     found.propose("label", label, f"Labels in use: {listing(set(names.labels) - OWN_LABELS)}.")
     found.propose("type", type, f"{totals[type]:,} relationships; {link['repeated']:.0%} of a sample repeat a pair.")
@@ -49,7 +58,7 @@ def survey(database: Database, label: str | None = None, type: str | None = None
     _read_link_properties(found, properties)
     if other == label:
         _read_direction(found, type, link["returned"])
-    elif link["target"] == label or _TOGETHER.search(type):
+    elif link["target"] == label or any(map(_TOGETHER.fullmatch, words(type))):
         found.propose(
             "through", other, f"People are linked by sharing one. To suggest {other} nodes, use target_label."
         )
@@ -57,16 +66,24 @@ def survey(database: Database, label: str | None = None, type: str | None = None
             _read_time(found, sample_properties(database, other))
     else:
         found.propose("target_label", other, "What is suggested. To suggest people who share one, use through.")
-        found.propose("target_key", *_key(sample_properties(database, other), indexes, other))
-    _read_people(found, sample_properties(database, label), indexes, names)
+    target_label = found.settings.get("target_label", label)
+    people, targets = (sample_properties(database, end) for end in (label, target_label))
+    _read_tenant(found, people, targets)
+    _read_hidden(found, targets, names)
+    found.propose("key", *_key(people, indexes, label, found.settings.get("within")))
+    if target_label != label:
+        found.propose("target_key", *_key(targets, indexes, target_label, found.settings.get("within")))
 
     for name in sorted(set(types) - {type}):
         others, beyond = _other_ends(ends[name], label), _other_ends(ends[name], found.settings.get("through"))
-        if found.settings.get("target_label", label) in others:
+        if target_label in others:
             found.barring[name] = totals[name]
+        if _BAR.search(name) and {label, target_label} & set(others):
+            continue
+        joins_both = others and others[0] in _other_ends(ends[name], target_label)
         if label in others:
-            found.evidence += [] if _BAR.search(name) else [{"type": name}]
-        elif others and _TENANT.search(others[0]) and "within" not in found.settings:
+            found.evidence.append({"type": name})
+        elif joins_both and _TENANT.search(others[0]) and "within" not in found.settings:
             key = _key(sample_properties(database, others[0]), indexes, others[0])[0]
             tenants = {"path": [name], "label": others[0], "property": key}
             found.propose("within", tenants, "These look like tenants, so nothing will cross them.")
@@ -93,7 +110,7 @@ def _choose_link(
 
     def promise(link: tuple[str, Row]) -> tuple[int, ...]:
         name, row = link
-        of_people = bool(_PEOPLE.search(row["source"]))
+        of_people = any(_PEOPLE.search(row[end]) for end in ("source", "target"))
         kinds = not _BAR.search(name), of_people, row["source"] == row["target"], bool(_LINK.search(name))
         return *kinds, totals[name], row["sampled"]
 
@@ -121,10 +138,9 @@ def _read_time(found: Survey, properties: dict[str, Row]) -> None:
 def _read_link_properties(found: Survey, properties: dict[str, Row]) -> None:
     _read_time(found, properties)
     for name, row in properties.items():
+        accepted = "pending" not in name.lower()  # Where the property is a truth value.
         good = [
-            v
-            for v in row["values"]
-            if (_GOOD.search(v) if isinstance(v, str) else v is ("pending" not in name.lower()))
+            value for value in row["values"] if (_GOOD.search(value) if isinstance(value, str) else value is accepted)
         ]
         if _STATUS.search(name) and row["variety"] <= 10 and good and row["share"] > 0.5:
             found.propose(
@@ -134,15 +150,13 @@ def _read_link_properties(found: Survey, properties: dict[str, Row]) -> None:
             )
 
 
-def _read_people(found: Survey, properties: dict[str, Row], indexes: list[Row], names: Names) -> None:
-    for name in properties:
-        if _TENANT.search(name):
-            found.propose(
-                "within",
-                name,
-                f"{properties[name]['variety']:,} values in a sample look like tenants, so nothing will cross them.",
-            )
-    found.propose("key", *_key(properties, indexes, found.settings["label"], found.settings.get("within")))
+def _read_tenant(found: Survey, people: dict[str, Row], targets: dict[str, Row]) -> None:
+    for name in filter(_TENANT.search, sorted(people.keys() & targets.keys())):
+        why = f"{people[name]['variety']:,} values in a sample look like tenants, so nothing will cross them."
+        found.propose("within", name, why)
+
+
+def _read_hidden(found: Survey, properties: dict[str, Row], names: Names) -> None:
     where: dict[str, list[Any]] = {}
     for name, row in properties.items():
         if all(isinstance(value, bool) for value in row["values"]) and (_HIDING.search(name) or _SHOWING.search(name)):
@@ -153,18 +167,11 @@ def _read_people(found: Survey, properties: dict[str, Row], indexes: list[Row], 
     dated = [name for name, row in properties.items() if row["share"] < 1 and looks_like_time(name, row["values"])]
     having = [name for name in dated if _HIDING.search(name)]
     if hide := {name: some for name, some in (("labels", labels), ("where", where), ("having", having)) if some}:
-        found.propose("hide", hide, "These people are never suggested or named.")
+        found.propose("hide", hide, "These are never suggested or named.")
 
 
 def _key(properties: dict[str, Row], indexes: list[Row], label: str, tenant: str | None = None) -> tuple[str, str]:
-    unique = [
-        name
-        for row in indexes
-        if row["label"] == label and row["unique"]
-        for name in row["properties"]
-        if name != tenant
-    ]
-    if unique:
-        return "id" if "id" in unique else min(unique), f"Unique by constraint: {', '.join(unique)}."
+    if unique := unique_properties(indexes, label, tenant):
+        return "id" if "id" in unique else min(unique), f"Unique by constraint: {listing(unique)}."
     best = max(properties, key=lambda n: (n == "id", properties[n]["variety"], n.lower().endswith("id")), default="id")
     return best, "No constraint makes a property unique; this one looks the most like a key."

@@ -1,4 +1,4 @@
-"""Times and weights as users store them, turned into numbers."""
+"""Times, weights and keys as users store them, turned into numbers."""
 
 import re
 from typing import Any
@@ -9,7 +9,8 @@ from numpy import ndarray
 
 from linkcast.errors import DataError
 
-_TIME = re.compile(r"time|date|since|created|year|when|(?:_a|A)t$|^at$|^ts$", re.I)
+_TIME_WORD = re.compile(r"(date)?time(stamp)?|date|since|creat(ed|ion).*|year|when|at|ts")
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 YEARS = (1000, 3000)
 _SECONDS_END = 1e11  # As seconds the year 5138; as milliseconds 1973.
 
@@ -57,4 +58,14 @@ def looks_like_time(name: str, values: list[Any]) -> bool:
         to_numbers(values, name, dates=True)
     except DataError:
         return False
-    return bool(_TIME.search(name)) and not any(isinstance(value, bool) for value in values)
+    return any(map(_TIME_WORD.fullmatch, words(name))) and not any(isinstance(value, bool) for value in values)
+
+
+def words(name: str) -> list[str]:
+    """Those of deleted_at, deletedAt or DELETED_AT, in lower case."""
+    return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def as_integer(text: str) -> int | None:
+    """The number that is written exactly so and fits Neo4j, if there is one: not for 007, +1 or 1e5."""
+    return int(text) if _PLAIN_INTEGER.fullmatch(text) and -(2**63) <= int(text) < 2**63 else None

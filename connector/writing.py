@@ -11,7 +11,7 @@ from linkcast.config import Job
 from linkcast.connector.database import Database, Row, Transaction
 from linkcast.connector.lease import Lease
 from linkcast.connector.schema import count_relationships
-from linkcast.connector.snapshot import Nodes
+from linkcast.connector.snapshot import Nodes, pair_codes
 from linkcast.cypher import render
 from linkcast.progress import checkpoint
 
@@ -52,9 +52,7 @@ class Writer:
             if self.started_empty:
                 return Changes(self._add(transaction, wanted), 0, 0, NOTHING_STORED)
             stored = self._read(transaction, people)
-            codes = [
-                table["source"].to_numpy(np.int64) << 32 | table["target"].to_numpy() for table in (stored, wanted)
-            ]
+            codes = [pair_codes(table["source"].to_numpy(), table["target"].to_numpy()) for table in (stored, wanted)]
             first = ~pd.Index(codes[0]).duplicated()
             match = np.where(first & stored["allowed"], pd.Index(codes[1]).get_indexer(codes[0]), -1)
             old, new = stored[match >= 0], wanted.iloc[match[match >= 0]]

@@ -1,4 +1,4 @@
-// For `init`: which labels a relationship type joins, and how often it is returned or repeated, from a sample.
+// Which labels a relationship type joins, and how often it is returned or repeated, from a sample.
 // Columns: source, target, sampled, returned, repeated
 MATCH (a)-[:{{ type }}]->(b)
 WITH a, b LIMIT 5000

@@ -17,6 +17,7 @@ import pandas as pd
 from linkcast.config import Job
 from linkcast.connection import Connection
 from linkcast.connector import lookup
+from linkcast.connector.app_queries import app_queries
 from linkcast.connector.database import Database, Driver
 from linkcast.connector.loading import Loaded, load_links
 from linkcast.connector.records import JobRecord, RunReport, read_jobs
@@ -165,7 +166,7 @@ class Linkcast:
         """Cypher for apps and for Neo4j Browser, by name. With a key, `person_graph` is about that person."""
         defined = len(self._defined) == 1 and self._defined[0].name not in read_jobs(self._database)
         job = resolve(self._database, self._job()) if defined else self._served(self._record())
-        return lookup.app_queries(job, None if key is None else lookup.find_person(self._database, job, key, tenant))
+        return app_queries(job, None if key is None else lookup.find_person(self._database, job, key, tenant))
 
     def clean(self) -> int:
         """Remove the job's suggestions and records, and return how many suggestions there were."""
@@ -216,8 +217,9 @@ class Linkcast:
     @contextmanager
     def _graph(self) -> Iterator[tuple[Job, Snapshot]]:
         from linkcast.scheduler.preparation import read_graph
+        from linkcast.trainer.parts import check_parts
 
-        job = self._job()
+        check_parts(job := self._job())
         with quiet_numerics():
             yield read_graph(self._database, job, read_jobs(self._database).get(job.name))
 

@@ -29,8 +29,8 @@ def threads() -> int:
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results in the order of the items, with only a few computed ahead, which bounds memory."""
     items = list(items)
-    if len(items) == 1:
-        yield work(items[0])
+    if len(items) <= 1:
+        yield from map(work, items)
         return
     with ThreadPoolExecutor(threads()) as pool:
         pending: deque[Future[Result]] = deque()

@@ -34,7 +34,7 @@ def warn_of_twins(job: Job, records: dict[str, JobRecord]) -> None:
     for name, record in records.items():
         with suppress(DataError):  # Another job's damaged record is not this one's trouble.
             if all(getattr(job, part) == getattr(record.job, part) for part in _SCHEMA):
-                log.warning("The job %r suggests the same links. If it is old, use `linkcast clean --job`.", name)
+                log.warning("Another job suggests the same links. If it is old: linkcast clean --job %r", name)
 
 
 def check_fall(snapshot: Snapshot, record: JobRecord) -> None:

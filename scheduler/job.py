@@ -19,9 +19,9 @@ from linkcast.cores import meanwhile, quiet_numerics
 from linkcast.errors import LinkcastError, StoppedError
 from linkcast.progress import stage, stopping
 from linkcast.scheduler.guards import check_fall, check_room, check_successor, warn_of_twins
-from linkcast.scheduler.models import import_members, is_fresh
+from linkcast.scheduler.models import import_members
 from linkcast.scheduler.preparation import Ready, prepare, read_graph
-from linkcast.scheduler.refresh import Memory, signature_of
+from linkcast.scheduler.refresh import Memory, Summaries, signature_of
 from linkcast.scheduler.serving import serve
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.overview import Overview
@@ -43,7 +43,7 @@ class Runner:
     def run(self, dry_run: bool = False, force: bool = False, retrain: bool = False) -> RunReport:
         database, report = self.database, RunReport(job=self.job.name, started=datetime.now(UTC))
         memory, self._memory = self._memory, None  # A run that fails leaves lists that the memory does not describe.
-        check_parts(self.job)
+        check_parts(self.job)  # This imports the feature families, which must not race the import of the members.
         with ExitStack() as held, quiet_numerics(), stopping(self.stop):
             stored = records.read_jobs(database)
             record, lease = stored.get(self.job.name), None
@@ -64,26 +64,26 @@ class Runner:
                 records.create_job(database, job)
                 lease = held.enter_context(self._recorded_lease(report))
 
-            if memory and not memory.follows(records.read_runs(database, job.name, 1)):
+            if memory and (retrain or not lease or not memory.serves(job, snapshot, lease)):
                 memory = None
-            if memory and (retrain or not is_fresh(memory.model, job, snapshot)):
-                memory = None
-            left = self._score(job, snapshot, retrain, memory, lease, report)
+            memory = self._update(job, snapshot, retrain, memory, lease, report)
             report.outcome, report.finished = "planned" if dry_run else "succeeded", datetime.now(UTC)
-        self._memory = left
+        self._memory = memory
         return report
 
-    def _score(
+    def _update(
         self, job: Job, snapshot: Snapshot, retrain: bool, memory: Memory | None, lease: Lease | None, report: RunReport
     ) -> Memory | None:
         """Bring the model and the lists up to date, and return what the next run should remember."""
-        database, summaries, rescoring = self.database, None, None
+        database, rescoring = self.database, None
         signature = signature_of(snapshot) if self.remember else np.empty(0)
+        kept = memory.summaries if memory and memory.summaries.stand_for(report.links) else None
         if memory:
             with stage("prepare", seconds=report.seconds):
-                summaries = memory.usable_summaries(report.links)
-                ready = Ready(memory.model, Pipeline(Graph(snapshot, job), database, memory.model.learned, summaries))
-                rescoring = memory.affected(ready.pipeline, signature)
+                pipeline = Pipeline(
+                    Graph(snapshot, job), database, memory.model.learned, kept.by_family if kept else None
+                )
+                ready, rescoring = Ready(memory.model, pipeline), memory.affected(pipeline, signature)
         else:
             ready = prepare(database, job, snapshot, retrain, report.seconds)
         model = ready.model
@@ -91,16 +91,20 @@ class Runner:
         report.calibrated = model.calibrated
 
         def before_writing() -> None:
-            if lease and not summaries:
+            if lease and not kept:
                 _store(lease, ready)
             if not memory or memory.lost_people(snapshot.nodes):
                 report.deleted += sweep(database, job.name, lease, job)
 
-        lists = serve(database, ready, lease, report, rescoring, before_writing, self.remember, self.dask)
+        lists = serve(
+            database, ready, lease, report, rescoring=rescoring, before_writing=before_writing, remember=self.remember,
+            dask=self.dask,
+        )  # fmt: skip
         if not (self.remember and lease):
             return None
-        summarised = memory.summarised_links if memory and summaries else report.links
-        return Memory(snapshot.nodes, signature, lists, model, ready.pipeline.summaries, summarised, report.started)
+        felt = rescoring.felt if rescoring else np.zeros(len(snapshot.nodes), np.float32)
+        summaries = kept or Summaries(ready.pipeline.summaries, report.links, report.started)
+        return Memory(snapshot.nodes, signature, felt, lists, model, summaries, lease.holder)
 
     @contextmanager
     def _recorded_lease(self, report: RunReport) -> Iterator[Lease]:

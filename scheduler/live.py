@@ -1,4 +1,4 @@
-"""Score one person now, from their surroundings and what the last run stored."""
+"""Score one person now, from their surroundings and what runs have stored."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from linkcast.config import Job
 from linkcast.connector.database import Database
-from linkcast.connector.lookup import Person, find_nodes, names_of
+from linkcast.connector.lookup import LIST_COLUMNS, Person, find_nodes, names_of
 from linkcast.connector.neighbourhood import Neighbourhood
 from linkcast.connector.records import JobRecord, read_stored
 from linkcast.errors import ConfigError, DataError
@@ -19,7 +19,6 @@ from linkcast.trainer.pipeline import Pipeline
 from linkcast.trainer.ranking import suggestible, top_of
 
 RINGS = (100, 60)  # Nodes whose links are read: first among the person's neighbours, then among the nearest others.
-COLUMNS = ["target", "name", "rank", "score", "votes", "reason", "mutual"]
 
 
 class LiveScorer:
@@ -38,7 +37,7 @@ class LiveScorer:
     def suggest(self, person: Person) -> pd.DataFrame:
         database, job = self._database, self._job
         if job.within and person.tenant is None:
-            return pd.DataFrame(columns=COLUMNS)
+            return pd.DataFrame(columns=LIST_COLUMNS)
         around = Neighbourhood(database, job, person.id)
         trending = self._overview.popular.get(str(person.tenant) if job.within else "", [])
         popular = [
@@ -64,4 +63,4 @@ class LiveScorer:
         table = top_of(table[around.allowed(nodes.ids[table["target"]])], job.top)
         target = table["target"].to_numpy()
         table = table.assign(target=nodes.keys[target], name=names_of(database, nodes.ids[target]))
-        return table.astype({"reason": str})[COLUMNS].reset_index(drop=True)
+        return table.astype({"reason": str})[LIST_COLUMNS].reset_index(drop=True)

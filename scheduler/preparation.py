@@ -12,7 +12,6 @@ from linkcast.progress import log, stage
 from linkcast.scheduler.models import is_fresh, new_model, stored_model, works
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.model import Model
-from linkcast.trainer.parts import check_parts
 from linkcast.trainer.pipeline import Pipeline
 
 
@@ -27,7 +26,6 @@ def read_graph(
     database: Database, job: Job, record: JobRecord | None, seconds: dict[str, float] | None = None
 ) -> tuple[Job, Snapshot]:
     """The job with all that the database can fill in, and its graph."""
-    check_parts(job)
     with stage("read", seconds=seconds):
         job = resolve(database, job, record.job if record and record.last_success else None)
         snapshot = read_snapshot(database, job)

@@ -1,27 +1,41 @@
 """Find whom the changes since the last run affect, by comparing the graph with the snapshot kept from then."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 from numpy import ndarray
 
-from linkcast.connector.records import RunReport
-from linkcast.connector.snapshot import Nodes, Relation, Snapshot, scramble
-from linkcast.trainer.contacts import CROWD, pair_codes, pair_ends
+from linkcast.config import Job
+from linkcast.connector.lease import Lease
+from linkcast.connector.snapshot import Nodes, Relation, Snapshot, pair_codes, pair_ends, scramble
+from linkcast.scheduler.models import is_fresh
+from linkcast.trainer.contacts import CROWD
 from linkcast.trainer.model import Model
 from linkcast.trainer.pipeline import ByFamily, Pipeline
 from linkcast.trainer.rule import allowed
 
-# A neighbour is rescored too where this share of their own neighbours changed, each weighed by how much of it did.
-FELT = 0.02
-STALE = 0.05  # The families' summaries of the whole graph are made again once the links differ by this share.
+# Someone is rescored once this share of their neighbours has changed since they last were, each weighed by how much.
+FELT = 0.015
+# The summaries of the whole graph, which live scoring reads too, are made again after this time or change in links.
+STALE_AFTER, STALE_SHARE = timedelta(hours=1), 0.05
 
 
 @dataclass(frozen=True)
 class Rescoring:
     people: ndarray
     kept: ndarray  # The pair codes of everyone else's lists.
+    felt: ndarray  # By node: the change around them that their list does not reflect.
+
+
+@dataclass(frozen=True)
+class Summaries:
+    by_family: ByFamily
+    links: int
+    made: datetime
+
+    def stand_for(self, links: int) -> bool:
+        return datetime.now(UTC) - self.made < STALE_AFTER and abs(links - self.links) <= STALE_SHARE * self.links
 
 
 @dataclass(frozen=True)
@@ -30,18 +44,16 @@ class Memory:
 
     nodes: Nodes
     signature: ndarray  # Of each node's own relationships.
+    felt: ndarray
     lists: ndarray  # The pair codes of all stored suggestions.
     model: Model
-    summaries: ByFamily
-    summarised_links: int
-    run_started: datetime
+    summaries: Summaries
+    holder: str  # Of the run's lease.
 
-    def follows(self, last_runs: list[RunReport]) -> bool:
-        """Whether the stored model and lists are still the remembered ones: no other process has run since."""
-        return [run.started for run in last_runs] == [self.run_started]
-
-    def usable_summaries(self, links: int) -> ByFamily | None:
-        return self.summaries if abs(links - self.summarised_links) <= STALE * self.summarised_links else None
+    def serves(self, job: Job, snapshot: Snapshot, lease: Lease) -> bool:
+        """Whether the model will still do, and the stored lists are the remembered ones: nobody has written since."""
+        same_job = self.model.settings == job.learning_settings()
+        return lease.predecessor == self.holder and same_job and is_fresh(self.model, job, snapshot)
 
     def lost_people(self, nodes: Nodes) -> bool:
         return bool((self._renumber(nodes) < 0).any())
@@ -53,13 +65,16 @@ class Memory:
         changed[now[now >= 0]] = signature[now[now >= 0]] != self.signature[now >= 0]
 
         ties, degree = graph.links.ties, np.maximum(graph.links.degree, 1)
-        affected = changed | (ties.total((changed / degree)[ties.neighbour]) / degree >= FELT)
+        felt = ties.total((changed / degree)[ties.neighbour]) / degree
+        felt[now[now >= 0]] += self.felt[now >= 0]
+        affected = changed | (felt >= FELT)
 
         source, target = (now[end] for end in pair_ends(self.lists))
         source, target = source[source >= 0], target[source >= 0]
         affected[source[(target < 0) | ~allowed(pipeline.proposer.rule, source, np.maximum(target, 0))]] = True
         kept = ~affected[source]
-        return Rescoring(np.flatnonzero(affected & nodes.is_source), pair_codes(source[kept], target[kept]))
+        people = np.flatnonzero(affected & nodes.is_source)
+        return Rescoring(people, pair_codes(source[kept], target[kept]), felt * ~affected)
 
     def _renumber(self, nodes: Nodes) -> ndarray:
         """Each remembered node's number now, or -1. An id that has passed to another key is another node."""

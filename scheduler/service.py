@@ -27,6 +27,7 @@ class _Slot:
     runner: Runner
     recorded: bool  # Whether the job has a record in the database.
     failures: int = 0
+    standing_by: bool = False  # Another process had the lease at this one's last try.
 
 
 class Service:
@@ -73,17 +74,16 @@ class Service:
 
     def _run(self, slot: _Slot) -> None:
         name, started = slot.runner.job.name, datetime.now(UTC)
+        if slot.standing_by and (overdue := self._overdue_elsewhere(slot.runner.job)) > started:
+            self._book(slot, overdue)
+            return
         try:
             report = slot.runner.run()
         except StoppedError:
             return
         except LeaseError as error:
             log.info("%s", error)
-            due = self._timetable.after(datetime.now(UTC))
-            with suppress(DatabaseError):  # Should the holder die or fail, this process steps in before the next time.
-                record = records.read_jobs(self._database).get(name)
-                self._monitor.watch(name, record.last_success if record else None)
-                due = min(due, datetime.now(UTC) + slot.runner.job.lease)
+            slot.standing_by, due = True, datetime.now(UTC) + slot.runner.job.lease
         except Exception as error:
             if isinstance(error, ConfigError | DataError) and not slot.recorded:
                 self._fatal = error  # A mistyped name should stop the start, not fail every night.
@@ -97,11 +97,20 @@ class Service:
         else:
             log.info("%s", report.summary())
             self._monitor.succeeded(report)
-            slot.recorded = True
+            slot.recorded, slot.standing_by = True, False
             slot.failures, due = 0, self._timetable.after(started)
             if due < datetime.now(UTC):
                 due = self._timetable.after(datetime.now(UTC))
         self._book(slot, due)
+
+    def _overdue_elsewhere(self, job: Job) -> datetime:
+        """When whoever last ran the job will be one lease late. Stepping in sooner would void their memory."""
+        with suppress(DatabaseError):
+            record = records.read_jobs(self._database).get(job.name)
+            if record and record.last_success:
+                self._monitor.watch(job.name, record.last_success)
+                return self._timetable.after(record.last_success) + job.lease
+        return datetime.min.replace(tzinfo=UTC)
 
     def _book(self, slot: _Slot, due: datetime) -> None:
         if slot.runner.stop.is_set():

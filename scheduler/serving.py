@@ -12,13 +12,12 @@ from numpy import ndarray
 from linkcast.connector.database import Database
 from linkcast.connector.lease import Lease
 from linkcast.connector.records import RunReport
+from linkcast.connector.snapshot import pair_codes, pair_ends
 from linkcast.connector.writing import Writer
 from linkcast.cores import in_parallel, meanwhile
 from linkcast.progress import log, stage
 from linkcast.scheduler.preparation import Ready
 from linkcast.scheduler.refresh import Rescoring
-from linkcast.trainer.adjacency import OUT
-from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.exposure import within_cap
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.ranking import suggestible, top_of
@@ -30,6 +29,7 @@ def serve(
     ready: Ready,
     lease: Lease | None,
     report: RunReport,
+    *,
     rescoring: Rescoring | None,
     before_writing: Callable[[], None],
     remember: bool,
@@ -90,9 +90,8 @@ def _tables(database: Database, ready: Ready, parts: list[ndarray], dask: str | 
 
 
 def _became_links(graph: Graph, deleted: pd.DataFrame) -> dict[int, int]:
-    deleted, ties = deleted[deleted["target"] >= 0], graph.links.ties
+    deleted = deleted[deleted["target"] >= 0]
     if deleted.empty:
         return {}
-    links = pair_codes(ties.owner(), ties.neighbour)[ties.direction & OUT > 0]
     codes = pd.Index(pair_codes(deleted["source"].to_numpy(), deleted["target"].to_numpy()))
-    return dict(sorted(Counter(deleted["rank"][codes.isin(links)].tolist()).items()))
+    return dict(sorted(Counter(deleted["rank"][codes.isin(graph.links.ties.outward_codes())].tolist()).items()))

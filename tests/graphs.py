@@ -11,6 +11,9 @@ from linkcast.connector.reading import read_snapshot
 from linkcast.connector.schema import resolve
 from linkcast.sample import social_graph
 
+FLAGS = ("--label", "User", "--type", "FOLLOWS")
+TIMED_FLAGS = (*FLAGS, "--time", "since")
+
 
 def small_world(people, links, seed=0):
     """Dated follows among the keys 0 up to `people`."""

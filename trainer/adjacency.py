@@ -6,6 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy import ndarray
 
+from linkcast.connector.snapshot import pair_codes
 from linkcast.trainer.compiled import compiled
 
 OUT, IN = 1, 2
@@ -33,6 +34,9 @@ class Adjacency(NamedTuple):
     def owner(self) -> ndarray:
         return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.start))
 
+    def outward_codes(self) -> ndarray:
+        return pair_codes(self.owner(), self.neighbour)[self.direction & OUT > 0]
+
     def total(self, values: ndarray) -> ndarray:
         """Each node's sum of a value that is given per entry."""
         return _row_sums(self.start, values.astype(np.float32, copy=False))
@@ -50,10 +54,16 @@ class Adjacency(NamedTuple):
         return matrix
 
 
+def row_arrays(matrix: sp.csr_array) -> tuple[ndarray, ndarray]:
+    """In the one pair of types that the loops are compiled for, whichever SciPy chose."""
+    return matrix.indptr.astype(np.int64, copy=False), matrix.indices.astype(np.int32, copy=False)
+
+
 def shared_weight(rows: sp.csr_array, weight: ndarray, source: ndarray, target: ndarray) -> ndarray:
     """For each pair, the summed weight of the columns that both have. Exact, and as quick as the smaller end."""
-    arrays = rows.indptr.astype(np.int64, copy=False), rows.indices.astype(np.int64, copy=False)
-    return _shared_weight(*arrays, weight.astype(np.float32), source.astype(np.int32), target.astype(np.int32))
+    return _shared_weight(
+        *row_arrays(rows), weight.astype(np.float32), source.astype(np.int32), target.astype(np.int32)
+    )
 
 
 def adjacency(size: int, source: ndarray, target: ndarray, age: ndarray, weight: ndarray, mutual: bool) -> Adjacency:

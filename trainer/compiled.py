@@ -4,14 +4,14 @@ import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def compiled(function: Function, **options: object) -> Function:
+def compiled(function: Function, **options: Any) -> Function:
     """Compile on first use and keep the result on disk. The loop releases the GIL, so shards run side by side."""
     jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
     try:

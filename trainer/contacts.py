@@ -7,7 +7,7 @@ import pandas as pd
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.connector.snapshot import Relation, Snapshot
+from linkcast.connector.snapshot import Relation, Snapshot, pair_codes, pair_ends
 
 # A thing with more members than this joins nobody: their pairs would grow with the square, and say little.
 CROWD = 100
@@ -25,17 +25,6 @@ def contacts(snapshot: Snapshot, job: Job) -> Relation:
     merge = np.add if snapshot.links.to_things else np.maximum
     source, target = pair_ends(pair[first])
     return replace(links[first], source=source, target=target, weight=merge.reduceat(links.weight, first))
-
-
-def pair_codes(source: ndarray, target: ndarray, ordered: bool = True) -> ndarray:
-    """One number a pair, which sorts by source and then by target."""
-    if not ordered:
-        source, target = np.minimum(source, target), np.maximum(source, target)
-    return source.astype(np.int64) << 32 | target
-
-
-def pair_ends(codes: ndarray) -> tuple[ndarray, ndarray]:
-    return (codes >> 32).astype(np.int32), (codes & 0xFFFFFFFF).astype(np.int32)
 
 
 def in_crowd(steps: Relation) -> ndarray:

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.connector.snapshot import Nodes, Relation, Snapshot, scramble
+from linkcast.connector.snapshot import Nodes, Relation, Snapshot, pair_codes, scramble
 from linkcast.trainer.adjacency import IN, OUT, Adjacency, adjacency
-from linkcast.trainer.contacts import contacts, pair_codes
+from linkcast.trainer.contacts import contacts
 from linkcast.trainer.scale import Scale, freshness
 
 TREND_RATE = 20

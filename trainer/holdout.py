@@ -7,8 +7,8 @@ import pandas as pd
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.connector.snapshot import Snapshot, scramble
-from linkcast.trainer.contacts import contacts, pair_codes, pair_ends
+from linkcast.connector.snapshot import Snapshot, pair_codes, pair_ends, scramble
+from linkcast.trainer.contacts import contacts
 
 SHARE = 0.1
 # Equal times are never split. Where that leaves a window outside these shares, the times cannot order the links.

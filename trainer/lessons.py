@@ -8,9 +8,8 @@ from numpy import ndarray
 
 from linkcast.config import Job
 from linkcast.connector.database import Database
-from linkcast.connector.snapshot import Snapshot, scramble
+from linkcast.connector.snapshot import Snapshot, pair_ends, scramble
 from linkcast.cores import in_parallel
-from linkcast.trainer.contacts import pair_ends
 from linkcast.trainer.features import families_of
 from linkcast.trainer.features.family import Family
 from linkcast.trainer.graph import Graph

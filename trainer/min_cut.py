@@ -15,7 +15,7 @@ STEPS, RATE, PENALTY = 30, 0.03, 1e-3
 
 
 @dataclass(frozen=True)
-class Network:
+class Affinities:
     first: ndarray
     second: ndarray
     pair_features: ndarray  # [pair, feature], never negative.

@@ -1,4 +1,4 @@
-"""What is global about a graph, stored with each run so that one person can be scored from their surroundings."""
+"""What is global about a graph, stored by runs so that one person can be scored from their surroundings."""
 
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -62,5 +62,5 @@ class Overview(Stored, frozen=True):
 
 
 def _halved(arrays: dict[str, ndarray]) -> dict[str, ndarray]:
-    """Three digits are enough for a live score, and each run stores these anew."""
+    """Three digits are enough for a live score, and runs store these again and again."""
     return {name: values.astype(np.float16) if values.ndim == 2 else values for name, values in arrays.items()}

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from linkcast.connector.snapshot import Nodes, Snapshot, fingerprints
+from linkcast.connector.snapshot import Nodes, Snapshot, fingerprints, pair_codes
 from linkcast.cores import in_parallel
-from linkcast.trainer.contacts import pair_codes
 from linkcast.trainer.model import Model
 from linkcast.trainer.pairs import Columns, Pairs
 from linkcast.trainer.pipeline import Pipeline

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.trainer.contacts import pair_codes
+from linkcast.connector.snapshot import pair_codes
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.model import Model, Scores
 from linkcast.trainer.pairs import Pairs

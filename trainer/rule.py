@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy import ndarray
 
-from linkcast.trainer.adjacency import OUT, first_at_least
+from linkcast.trainer.adjacency import OUT, first_at_least, row_arrays
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.contacts import in_crowd
 from linkcast.trainer.graph import Graph
@@ -38,8 +38,7 @@ def rule_of(graph: Graph) -> Rule:
 
 
 def _rows(size: int, row: ndarray, column: ndarray) -> tuple[ndarray, ndarray]:
-    matrix = sp.csr_array((np.ones(len(row), bool), (row, column)), shape=(size, column.max(initial=0) + 1))
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+    return row_arrays(sp.csr_array((np.ones(len(row), bool), (row, column)), shape=(size, column.max(initial=0) + 1)))
 
 
 @compiled

@@ -4,6 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy import ndarray
 
+from linkcast.trainer.adjacency import row_arrays
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.graph import Graph
 
@@ -32,7 +33,7 @@ def _communities(graph: Graph) -> list[ndarray]:
         row, column = np.repeat(label, np.diff(start)), label[neighbour]
         between = row != column
         merged = sp.csr_array((weight[between], (row[between], column[between])), shape=(label.max() + 1,) * 2)
-        start, neighbour, weight = merged.indptr.astype(np.int64), merged.indices.astype(np.int32), merged.data
+        (start, neighbour), weight = row_arrays(merged), merged.data
     return levels
 
 

@@ -111,10 +111,12 @@ def _fit_ensemble(
     pairs, linked = validation.pairs, validation.linked
     features = scaler.transform(pairs.columns)
     appetite = Appetite.fit(pairs, features, linked, validation.stands_for)
-    margins, hunger = members.margins(features), appetite.of(pairs, features)
-    fitted = in_parallel(lambda m: Calibration.fit(pairs, m, hunger, linked, validation.stands_for), margins.values())
+    margins, appetites = members.margins(features), appetite.of(pairs, features)
+    fitted = in_parallel(
+        lambda m: Calibration.fit(pairs, m, appetites, linked, validation.stands_for), margins.values()
+    )
     calibrations = dict(zip(margins, fitted, strict=True))
-    chances = np.array([calibrations[name].chance(pairs, margin, hunger) for name, margin in margins.items()])
+    chances = np.array([calibrations[name].chance(pairs, margin, appetites) for name, margin in margins.items()])
 
     # Each half of the people is judged under weights learned from the other half.
     gain, half = validation.gain(job.top), pairs.source % 2 == 0
@@ -143,9 +145,9 @@ def _with_heuristic(ensemble: Ensemble, ranker: str, lessons: list[Lesson], job:
     lists = Lists.stack(list(in_parallel(own_shortlists, lessons)))
     lists = lists.of(lists.validates)
     pairs = lists.pairs
-    hunger = ensemble.appetite.of(pairs, ensemble.scaler.transform(pairs.columns))
+    appetites = ensemble.appetite.of(pairs, ensemble.scaler.transform(pairs.columns))
     margin = heuristic_margin(pairs, heuristic(ranker, pairs))
-    calibration = Calibration.fit(pairs, margin, hunger, lists.linked, lists.stands_for)
+    calibration = Calibration.fit(pairs, margin, appetites, lists.linked, lists.stands_for)
     return ensemble.model_copy(update={"calibrations": ensemble.calibrations | {ranker: calibration}})
 
 

@@ -17,7 +17,6 @@ WIDTH = LANES  # Columns of each length.
 MOST_FIRST_STEPS = 400
 STEP_BUDGET = 12_000  # Second steps for one person, shared among their neighbours.
 FEWEST_STEPS, MOST_STEPS = 40, 300  # From any one node.
-_INFINITY = 0x7F800000  # As the bits of a float32.
 
 
 class Hop(NamedTuple):
@@ -173,7 +172,7 @@ def _floor(bits: ndarray, quota: int) -> tuple[int, int]:
 
     Found by halving, since counting has no branch to mispredict and so beats a heap.
     """
-    low, high, above = 1, _INFINITY, 0
+    low, high, above = 1, 2**31 - 1, 0
     while low < high:
         middle = (low + high + 1) // 2
         reach = _reaching(bits, np.int32(middle))

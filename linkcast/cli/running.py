@@ -51,7 +51,7 @@ def run(
     """Train, score and write the suggestions, for every job of the config. Exits 75 if another run holds the lease."""
     with stop_on_signal() as stop, connect(options) as everything:
         names, exit_code = everything.jobs(), 0
-        for name in names or [None]:
+        for name in names or [options["job"]]:
             try:
                 with connect(options | {"job": name}) if len(names) > 1 else nullcontext(everything) as linkcast:
                     report = linkcast.run(dry_run=dry_run, force=force, retrain=retrain, dask=dask, stop=stop)

@@ -12,7 +12,6 @@ from linkcast.progress import log
 
 _MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n", "inf", "-inf", "#div/0!", "#value!", "#ref!"}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})")
-_WHOLE_FLOAT = re.compile(r"-?(0|[1-9][0-9]{0,14})\.0")
 _FLOAT = re.compile(r"[-+]?((0|[1-9][0-9]{0,14})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2}|[eE]-[0-9]{3})?")
 _DECIMAL_COMMA = re.compile(r"([-+]?\d+|-?[1-9]\d{0,2}([. \u00a0\u202f]\d{3})+)(,\d+)?")
 _GROUPED = re.compile(r"([-+]?\d+|-?[1-9]\d{0,2}([,' \u00a0\u202f]\d{3})+)(\.\d+)?")
@@ -98,10 +97,8 @@ def _numbers(texts: list[str], column: Column, written: list[str] | None = None)
         if all(map(spelling.fullmatch, texts))
     }
     if len(readings) > 1:
-        example = next(text for text in written or texts if "," in _respelled(text))
-        raise DataError(
-            f"{column.place_of(example)}, which could have a decimal or a thousands comma. Write it without"
-        )
+        example = next(text for text in written or texts if re.search("[,.]", _respelled(text)))
+        raise DataError(f"{column.place_of(example)}, whose mark could be for decimals or thousands. Write it without")
     return _numbers(list(readings.pop()), column) if readings else None
 
 
@@ -114,7 +111,7 @@ def _dates(texts: list[str], column: Column, day_first: bool | None) -> list[str
         return None
     parts = [(int(found[1]), int(found[3]), found) for found in map(_DAY_AND_MONTH.fullmatch, texts) if found]
     orders = {first > 12 for first, second, _ in parts if max(first, second) > 12}
-    orders |= {True for *_, found in parts if found[2] == "."} if not orders else set()
+    orders |= {True for *_, found in parts if found[2] == "."} if not orders and day_first is None else set()
     if len(orders | ({day_first} if day_first is not None else set())) > 1:
         raise DataError(f"the dates in the column {column.name} do not all have the day, or all the month, first")
     unclear = [found[0] for first, second, found in parts if first != second]

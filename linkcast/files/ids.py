@@ -15,8 +15,11 @@ def ids(columns: list[Column]) -> dict[str, list[str]]:
     """As written, unless a program that held whole numbers as floats has given a whole column a .0."""
     distinct = {column.name: dict.fromkeys(column.cells) for column in columns}
     floats = {name for name, texts in distinct.items() if all(map(_WHOLE_FLOAT.fullmatch, texts))}
-    kept = {text: column for column in columns if column.name not in floats for text in distinct[column.name]}
-    _warn_of_damage(kept)
+    by_column = [dict.fromkeys(distinct[column.name], column) for column in columns if column.name not in floats]
+    kept = {text: column for texts in by_column for text, column in texts.items()}
+    # Columns that share no id may be of different labels, as users and their games are.
+    for texts in by_column if len(kept) == sum(map(len, by_column)) else [kept]:
+        _warn_of_damage(texts)
     table = {column.name: column.cells for column in columns}
     for name in floats:
         if kept.keys().isdisjoint(distinct[name]):  # One spelling must not name two nodes.

@@ -67,7 +67,8 @@ def find_layout(lines: list[str], separator: str | None, header: bool | None, na
     for at, cells in list(rows.items())[:20] if header is not False else ():
         names = [cell.lstrip("#%") for cell in cells[: filled[at]]]
         wanted = named and {name.lower() for name in named} <= {name.lower() for name in names}
-        if (wanted or {"source", "target"} <= set(map(role_of, names))) and (separator != " " or len(names) == usual):
+        named_roles = {"source", "target"} <= set(map(role_of, names)) and not _like_ids(cells, rows.values())
+        if (wanted or named_roles) and (separator != " " or len(names) == usual):
             return Layout(separator, len(names), at + 1, names)
 
     # What stands above the table is a title, unless it looks like a row that has lost a cell.
@@ -138,6 +139,9 @@ def _is_header(first: list[str], body: list[list[str]], line: int) -> bool:
         return False
     if set(first[:2]) & {cell for row in body for cell in row[:2]}:
         return False
+    unclear = f"line {line + 1} ({', '.join(first)}) could be a header or a row. Say which with --header or --no-header"
+    if _like_ids(first, body):
+        raise DataError(unclear)
     shapes = [{_shape(row[at]) for row in body if at < len(row) and row[at]} for at in range(len(first))]
     patterned = [at for at, seen in enumerate(shapes) if seen and all("0" in shape or "@" in shape for shape in seen)]
     if any(not re.search("[0@]", _shape(first[at])) for at in patterned) or any(map(role_of, first)):
@@ -146,9 +150,14 @@ def _is_header(first: list[str], body: list[list[str]], line: int) -> bool:
         return False
     if any(seen == {"0"} for seen in shapes):
         return True
-    raise DataError(
-        f"line {line + 1} ({', '.join(first)}) could be a header or a row. Say which with --header or --no-header"
-    )
+    raise DataError(unclear)
+
+
+def _like_ids(cells: list[str], rows: Iterable[list[str]]) -> bool:
+    """Whether cells that could name the ends, such as user1,user2, stand in other rows too, digits aside."""
+    names = {re.sub(r"\d+", "0", cell) for cell in cells if role_of(cell)}
+    ids = {re.sub(r"\d+", "0", cell) for row in rows if row != cells for cell in row}
+    return sum(bool(role_of(cell)) for cell in cells) > 1 and names <= ids
 
 
 def _shape(cell: str) -> str:

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from graphs import contents
+from graphs import FLAGS, contents
 
 from linkcast import Linkcast
-
-FLAGS = ("--label", "User", "--type", "FOLLOWS")
 
 
 def test_the_demo_shows_suggestions_and_leaves_the_users_database_alone(database, spawn):

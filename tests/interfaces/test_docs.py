@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from graphs import create, small_world
 
-from linkcast.config import Evidence, Job, Learning, Schedule
+from linkcast.config import Evidence, Hide, Job, Learning, Schedule
 from linkcast.trainer.features import OPTIONAL
 from linkcast.trainer.members import MEMBERS
 from linkcast.trainer.ranking import REASONS
@@ -46,5 +46,5 @@ def test_the_python_examples_and_the_readmes_query(database, job, capsys):
 
 def test_every_setting_and_part_is_documented():
     manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    settings = [name for section in (Job, Evidence, Learning, Schedule) for name in section.model_fields]
+    settings = [name for section in (Job, Evidence, Hide, Learning, Schedule) for name in section.model_fields]
     assert not [name for name in (*settings, *OPTIONAL, *MEMBERS, *REASONS) if not re.search(rf"[`\[]{name}\b", manual)]

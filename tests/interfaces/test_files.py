@@ -180,3 +180,23 @@ def test_exported_text_cannot_become_a_formula():
 def test_nor_can_text_after_another_separator():
     write_csv(pd.DataFrame({"name": ["a;=1+1", "a;b"]}), Path("out.csv"))
     assert Path("out.csv").read_text().split() == ["name", "a;'=1+1", "a;b"]
+
+
+@pytest.mark.parametrize("at", range(3))
+def test_ids_that_look_like_column_names_are_rows(at):
+    rows = [["user7", "user2"], ["user8", "user9"]]
+    rows.insert(at, ["user1", "user2"])
+    assert parsed("\n".join(map(",".join, rows))).to_numpy().tolist() == rows
+    assert parsed("user1,user2\nann,target\n").to_numpy().tolist() == [["ann", "target"]]
+    with pytest.raises(DataError, match="header or a row"):
+        parsed("user1,user2\nuser7,user8\n")
+
+
+def test_users_and_their_things_need_not_look_alike(caplog):
+    assert len(parsed("source,target\n1,chess\n2,chess\n3,go\n")) == 3
+    assert not caplog.records
+
+
+def test_a_point_beside_a_thousands_space_is_refused():
+    with pytest.raises(DataError, match="line 3"):
+        parsed("source,target,weight\n1,2,1 234\n2,3,1.234\n")

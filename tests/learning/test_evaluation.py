@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from graphs import contents, create, random_links, small_world
+from graphs import TIMED_FLAGS, contents, create, random_links, small_world
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import ndcg_score
@@ -16,13 +16,11 @@ from linkcast.trainer.metrics import ranking_metrics
 from linkcast.trainer.pairs import Pairs
 from linkcast.trainer.predictors import Network
 
-FLAGS = ("--label", "User", "--type", "FOLLOWS", "--time", "since")
-
 
 def test_the_ensemble_finds_planted_structure_and_is_calibrated(database, job, cli):
     job().load(small_world(1500, 20_000))
     before = contents(database)
-    result = json.loads(cli("evaluate", *FLAGS, "--json", "--report", "report.html").out)
+    result = json.loads(cli("evaluate", *TIMED_FLAGS, "--json", "--report", "report.html").out)
     assert contents(database) == before
     quality, parts = result["quality"], result["parts"]
     assert quality["ensemble"]["ndcg"] > 1.3 * quality["adamic_adar"]["ndcg"]

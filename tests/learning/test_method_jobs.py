@@ -6,12 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from graphs import small_world
+from graphs import TIMED_FLAGS, small_world
 from sklearn.linear_model import RidgeClassifier
 
 from linkcast.trainer.features import OPTIONAL
-
-FLAGS = ("--label", "User", "--type", "FOLLOWS", "--time", "since")
 
 
 @pytest.fixture
@@ -66,14 +64,14 @@ def test_joint_labelling_suggests_the_groups_of_friends(job, follows):
     ],
 )
 def test_each_protocol_prints_its_tables(cli, protocol, shown):
-    outcome = cli("evaluate", *FLAGS, "--protocol", protocol, "--report", "report.html")
+    outcome = cli("evaluate", *TIMED_FLAGS, "--protocol", protocol, "--report", "report.html")
     assert outcome.code == 0
     assert all(text in outcome.out for text in shown)
 
 
 @pytest.mark.usefixtures("follows")
 def test_tune_writes_a_config_that_runs(cli):
-    outcome = cli("tune", *FLAGS, "--members", "logistic", "--budget", "3s")
+    outcome = cli("tune", *TIMED_FLAGS, "--members", "logistic", "--budget", "3s")
     assert "kept" in outcome.out or "dropped" in outcome.out
     assert 'members = ["logistic"]' in Path("linkcast.tuned.toml").read_text()
     assert cli("run", "--config", "linkcast.tuned.toml").code == 0

@@ -16,7 +16,7 @@ from linkcast.trainer.features.aggregates import _surroundings
 from linkcast.trainer.features.distance import FARTHEST, distances
 from linkcast.trainer.features.supervised_walk import build_problem, link_attributes
 from linkcast.trainer.graph import Graph
-from linkcast.trainer.min_cut import Network
+from linkcast.trainer.min_cut import Affinities
 from linkcast.trainer.path_series import Series
 from linkcast.trainer.positive_unlabelled import choose_negatives
 
@@ -95,7 +95,7 @@ def test_the_cut_finds_the_best_labelling(seed, size):
         return labels @ unary + (labels[..., first] == labels[..., second]) @ pairwise
 
     best = objective(np.array(list(product([-1, 1], repeat=size)))).max()
-    assert objective(Network(first, second, pairwise[:, None]).best_labels(unary, pairwise)) == pytest.approx(
+    assert objective(Affinities(first, second, pairwise[:, None]).best_labels(unary, pairwise)) == pytest.approx(
         best, abs=1e-6
     )
 

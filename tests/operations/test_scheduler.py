@@ -2,20 +2,19 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
 import requests
-from graphs import create, small_world, stored_lists, stored_pairs, wait_for
+from graphs import FLAGS, create, small_world, stored_lists, stored_pairs, wait_for
 
 from linkcast.config import Job
-from linkcast.connector.records import read_runs
+from linkcast.connector.lease import Lease
+from linkcast.connector.records import read_runs, read_stored
 from linkcast.connector.server.local import free_ports
-from linkcast.scheduler import service
+from linkcast.scheduler import refresh, service
 from linkcast.scheduler.job import Runner
-
-FLAGS = ("--label", "User", "--type", "FOLLOWS")
 
 
 def runs(database):
@@ -111,6 +110,46 @@ def test_a_refresh_rescores_only_those_affected_and_keeps_every_exclusion(databa
 
     job(**settings).run()  # Another process.
     assert runner.run().rescored == 1000
+    with Lease(database, "User-FOLLOWS", timedelta(minutes=1)):  # One that is killed, and records no run.
+        pass
+    assert runner.run().rescored == 1000
+
+
+def test_small_changes_nearby_add_up_and_the_overview_is_renewed(database, job, monkeypatch):
+    job().load(small_world(300, 2000))
+    create(database, "FOLLOWS", [(900, 901)] + [(901, key) for key in range(120)])
+    runner = Runner(database, Job(label="User", type="FOLLOWS", model={"members": "logistic"}), remember=True)
+    runner.run()
+    overview, rescored = read_stored(database, "User-FOLLOWS", "overview"), []
+    for key in (200, 201):  # Each changes a 122nd of the only neighbour of 900.
+        create(database, "FOLLOWS", [(901, key)])
+        runner.run()
+        rescored.append(runner._memory.felt[runner._memory.nodes.keys == 900][0] == 0)
+    assert rescored == [False, True]
+    assert read_stored(database, "User-FOLLOWS", "overview") == overview
+    monkeypatch.setattr(refresh, "STALE_AFTER", timedelta(0))
+    assert runner.run().rescored == 0
+    assert read_stored(database, "User-FOLLOWS", "overview") != overview
+
+
+@pytest.mark.usefixtures("tiny")
+def test_a_standby_waits_while_another_process_keeps_the_job_fresh(database, job):
+    linkcast = job(lease="2s")
+    linkcast.run()
+    database.write("MATCH (j:LinkcastJob) SET j.last_success = datetime() - duration('P2D')")
+    with Lease(database, "User-FOLLOWS", timedelta(minutes=1)) as held, scheduled(linkcast, every="1d"):
+        wait_for(lambda: (due := linkcast.status().next_run) and due > datetime.now(UTC))
+        database.write("MATCH (j:LinkcastJob) SET j.last_success = datetime()")
+        held.__exit__()
+        wait_for(lambda: linkcast.status().next_run > datetime.now(UTC) + timedelta(hours=23))
+    assert len(runs(database)) == 1
+
+
+@pytest.mark.usefixtures("tiny")
+def test_a_renamed_job_is_told_of_its_old_suggestions(job, caplog):
+    job().run()
+    job(name="people").run()
+    assert "clean --job 'User-FOLLOWS'" in caplog.text
 
 
 @pytest.mark.usefixtures("tiny")

@@ -4,11 +4,9 @@ import subprocess
 
 import psutil
 import pytest
-from graphs import small_world
+from graphs import FLAGS, small_world
 
 from linkcast.connector.server.local import LocalServer, free_ports
-
-FLAGS = ("--label", "User", "--type", "FOLLOWS")
 
 
 def test_db_start_status_stop(cli):

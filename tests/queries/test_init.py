@@ -40,7 +40,8 @@ def authors(database):
     create(database, "CITES", [(paper, paper // 2) for paper in range(1, 120)], "Paper")
     create(database, "TAGGED", [(paper, paper % 7) for paper in range(120)], "Paper", "Keyword")
     create(database, "JOINED", [(a, b // 2) for a, b in pairs[:60]], "Author", "Group")
-    database.write("MATCH (p:Paper) SET p.year = 2000 + p.id % 20")
+    database.write("MATCH (p:Paper) SET p.year = 2000 + p.id % 20, p.format = 1, p.times = 2")
+    database.write("MATCH (g:Group) SET g.private = g.id = 0")
 
 
 @pytest.mark.usefixtures("authors")
@@ -48,7 +49,10 @@ def authors(database):
     ("flags", "expected"),
     [
         ([], {"type": "WROTE", "through": "Paper", "time": "year"}),
-        (["--type", "JOINED"], {"type": "JOINED", "target_label": "Group", "target_key": "id"}),
+        (
+            ["--type", "JOINED"],
+            {"type": "JOINED", "target_label": "Group", "target_key": "id", "hide": {"where": {"private": [True]}}},
+        ),
     ],
 )
 def test_init_finds_links_to_and_through_things(cli, flags, expected):

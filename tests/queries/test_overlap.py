@@ -10,7 +10,8 @@ import pytest
 from graphs import create, read
 
 from linkcast.connector import overlap
-from linkcast.trainer.contacts import CROWD, pair_ends
+from linkcast.connector.snapshot import pair_ends
+from linkcast.trainer.contacts import CROWD
 from linkcast.trainer.features.family import Context
 from linkcast.trainer.features.overlap import CypherOverlap
 from linkcast.trainer.graph import Graph

@@ -8,12 +8,11 @@ from sklearn.metrics import roc_auc_score
 
 from linkcast.config import Job
 from linkcast.connector.database import Database
-from linkcast.connector.snapshot import Snapshot
+from linkcast.connector.snapshot import Snapshot, pair_codes, pair_ends
 from linkcast.errors import ConfigError, TooSmallError
 from linkcast.progress import stage
 from linkcast.trainer import forecasting
 from linkcast.trainer.adjacency import shared_weight
-from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.evaluation.tables import Evaluation
 from linkcast.trainer.evaluation.trial import hide_test
 from linkcast.trainer.features.forecast import TRAINING_PAIRS, VARIABLES, Forecast, Periods, sample_pairs

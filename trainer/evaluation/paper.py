@@ -10,12 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 from linkcast.config import DEFAULT_MEMBERS, Job
 from linkcast.connector.database import Database
-from linkcast.connector.snapshot import Snapshot
+from linkcast.connector.snapshot import Snapshot, pair_codes, pair_ends
 from linkcast.cores import in_parallel
 from linkcast.errors import TooSmallError
 from linkcast.progress import stage
-from linkcast.trainer.adjacency import OUT
-from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.ensemble import Members, majority
 from linkcast.trainer.evaluation.tables import Evaluation
 from linkcast.trainer.evaluation.trial import hide_test
@@ -124,11 +122,7 @@ def balanced_pairs(holdout: Holdout, graph: Graph, seed: list[int]) -> tuple[nda
         random.choice(np.flatnonzero(among & present), 4 * len(links)) for among in (nodes.is_source, nodes.is_target)
     )
     others = pair_codes(source, target)[source != target]
-    others = others[
-        ~pd.Index(others).isin(
-            np.r_[holdout.hidden, pair_codes(ties.owner(), ties.neighbour)[ties.direction & OUT > 0]]
-        )
-    ]
+    others = others[~pd.Index(others).isin(np.r_[holdout.hidden, ties.outward_codes()])]
     count = min(len(links), len(others))
     return pair_ends(np.c_[links[:count], others[:count]].ravel())
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy import ndarray
 from scipy.linalg import lapack
 
+from linkcast.trainer.adjacency import row_arrays
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.features.family import Context, Family
 from linkcast.trainer.features.landmarks import links_to, most_followed, places
@@ -33,7 +34,7 @@ class Companions(Family):
     def __init__(self, context: Context) -> None:
         self._weights, self._place = context.summary["weights"], places(context.graph, context.summary["landmarks"])
         links = links_to(context.graph, self._place, np.ones(len(self._weights), np.float32))
-        self._links = links.indptr.astype(np.int64), links.indices.astype(np.int32)
+        self._links = row_arrays(links)
         self._undirected = context.graph.job.undirected
 
     def columns(self, pairs: Pairs) -> Columns:

@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy import ndarray
 
+from linkcast.trainer.adjacency import row_arrays
 from linkcast.trainer.compiled import compiled
 from linkcast.trainer.features.family import Context, Family
 from linkcast.trainer.pairs import Columns, Pairs
@@ -37,7 +38,7 @@ class Distance(Family):
 
 
 def _rows(matrix: sp.csr_array) -> tuple[ndarray, ndarray]:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+    return row_arrays(matrix)
 
 
 @compiled

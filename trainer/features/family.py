@@ -28,8 +28,8 @@ class Family(ABC):
     ranks: ClassVar[bool] = False  # Whether it has a column of its own name, never negative, that can rank alone.
     most_holdouts: ClassVar[int] = 8  # Training keeps the family of each holdout in memory at once.
 
-    def __init__(self, context: Context) -> None:
-        self.graph = context.graph
+    @abstractmethod
+    def __init__(self, context: Context) -> None: ...
 
     @staticmethod
     def lacks(job: Job) -> str | None:

@@ -5,10 +5,10 @@ import scipy.sparse as sp
 from numpy import ndarray
 
 from linkcast.config import Job
-from linkcast.connector.snapshot import Relation
+from linkcast.connector.snapshot import Relation, pair_codes, pair_ends
 from linkcast.trainer import forecasting
+from linkcast.trainer.adjacency import row_arrays
 from linkcast.trainer.compiled import compiled
-from linkcast.trainer.contacts import pair_codes, pair_ends
 from linkcast.trainer.features.family import Context, Family
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.pairs import Columns, Pairs
@@ -120,8 +120,7 @@ def _matrix(rows: Relation, size: int, job: Job) -> tuple[ndarray, ndarray, ndar
     total = both.data.real + both.data.imag
     outward = total if job.undirected else both.data.real
     return (
-        both.indptr.astype(np.int64),
-        both.indices.astype(np.int32),
+        *row_arrays(both),
         outward.astype(np.float32),
         total.astype(np.float32),
     )

@@ -15,7 +15,7 @@ from linkcast.trainer.features.family import Context, Family
 from linkcast.trainer.features.landmarks import most_followed, places
 from linkcast.trainer.graph import Graph
 from linkcast.trainer.holdout import hide
-from linkcast.trainer.min_cut import Network, clamp
+from linkcast.trainer.min_cut import Affinities, clamp
 from linkcast.trainer.pairs import Columns, Pairs
 
 LABELS, ATTRIBUTES = 100, 1000  # The most common of each.
@@ -30,7 +30,7 @@ class Labelling:
     labels: ndarray
     member: ndarray
     features: ndarray  # [node, label, feature]
-    network: Network
+    network: Affinities
 
     @classmethod
     def of(cls, graph: Graph, labels: ndarray) -> "Labelling":
@@ -61,7 +61,7 @@ class Labelling:
         kept = np.argsort(-closeness, kind="stable")[: MOST_FRIENDS * size // 2]
         first, second = ties.row[kept], ties.col[kept]
         alike = np.log1p((attributes[first] * attributes[second]).sum(axis=1))
-        network = Network(first, second, np.c_[closeness[kept], closeness[kept] * alike])
+        network = Affinities(first, second, np.c_[closeness[kept], closeness[kept] * alike])
         return cls(labels, member > 0, np.stack(columns, axis=-1).astype(np.float32), network)
 
     def infer(self, theta: ndarray, eta: ndarray) -> tuple[ndarray, ndarray]:

@@ -42,11 +42,11 @@ class Latent(Family):
         self._factors = summary["factors"]
         links = links_to(graph, self._row, summary["weight"])
         # On a large graph most people link to no landmark. They share the last row, which is zero.
-        tasteful = np.flatnonzero(np.diff(links.indptr))
+        linking = np.flatnonzero(np.diff(links.indptr))
         self._taste_row = np.full(links.shape[0], -1, np.int32)
-        self._taste_row[tasteful] = np.arange(len(tasteful))
-        links = links[tasteful]
-        links.resize(len(tasteful) + 1, links.shape[1])
+        self._taste_row[linking] = np.arange(len(linking))
+        links = links[linking]
+        links.resize(len(linking) + 1, links.shape[1])
         self._taste = links @ self._factors
         self._taste_length = np.sqrt(np.einsum("ij,ij->i", self._taste, self._taste)) + 1e-6
         self._appeal = self._factors * summary["size"]

@@ -1,7 +1,7 @@
 """Networks that learn to order each person's list, rather than to judge its pairs one by one.
 
-The loss is the cross-entropy of a softmax over the list (ListNet: Cao et al. 2007), minimised with Adam. A linear
-network is then conditional logistic regression. scikit-learn has no such loss.
+The loss is the cross-entropy of a softmax over the list (ListNet: Cao et al. 2007), minimised with Adam.
+scikit-learn has no such loss.
 """
 
 from itertools import pairwise
@@ -24,7 +24,7 @@ def network(examples: Examples, seed: int, hidden: tuple[int, ...], epochs: int 
     gradient, drift, noise = np.zeros((3, len(flat)), np.float32)
     fitted, slopes = as_network(flat, shapes), as_network(gradient, shapes)
     for weights in fitted.weights:
-        weights[:] = random.normal(size=weights.shape) / np.sqrt(weights.shape[1]) * bool(hidden)
+        weights[:] = random.normal(size=weights.shape) / np.sqrt(weights.shape[1])
 
     rows = np.ascontiguousarray(examples.features.T)
     gain = (examples.weight * examples.linked).astype(np.float32)
