@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -61,7 +62,9 @@ def on_cluster(address: str, database: Database, ready: Ready, parts: list[ndarr
         raise LinkcastError(f"Cannot reach a Dask scheduler at {address}.") from error
     with client:
         # As a task and not scattered, it is kept by the scheduler, and so outlives any worker.
-        shared = client.submit(_unpack, [run], key=f"linkcast-run-{run.token}")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = client.submit(_unpack, [run], key=f"linkcast-run-{run.token}")
         pending: deque[Any] = deque()
         for people in parts:
             pending.append(client.submit(_score_shard, shared, people, pure=False))

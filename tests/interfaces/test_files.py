@@ -74,7 +74,7 @@ def test_columns_by_name_or_position():
         ("1\n2\n", "one column"),
         ("ann,bob\ncat,dan\n", "--header or --no-header"),
         ("source,target,time\n1,2,01/02/2024\n", "--day-first"),
-        ("source;target;weight\n1;2;1,234\n", "decimal or a thousands"),
+        ("source;target;weight\n1;2;1,234\n", "decimals or thousands"),
         ("1,2\n3\n4,5\n", "line 2 has no target"),
         ("source,target\n1,2\n3,4,5\n6,7\n", "line 3 has 3 values"),
         ('source,target\n1,2\n3,"4\n5,6\n', "open quote"),

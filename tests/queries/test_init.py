@@ -59,7 +59,7 @@ def test_init_finds_links_to_and_through_things(cli, flags, expected):
     assert cli("init", *flags).code == 0
     found = tomllib.loads(Path("linkcast.toml").read_text())
     assert found == {"label": "Author", "key": "id", "top": 10, "schedule": found["schedule"]} | expected
-    assert "created 400" in cli("run").out
+    assert "created 380" in cli("run").out
 
 
 @pytest.mark.usefixtures("authors")

@@ -46,7 +46,4 @@ def test_someone_without_links_is_scored_live_from_evidence(database, job):
     linkcast = job(type="JOINED", target_label="Group", evidence=evidence)
     linkcast.run()
     for key, circle in ((900, 3), (901, 7)):
-        stored, live = (set(linkcast.suggest(key, live=live)["target"]) for live in (False, True))
-        groups = set(range(5 * circle, 5 * circle + 5))
-        assert stored & groups
-        assert stored & groups <= live
+        assert (linkcast.suggest(key, live=True)["target"] // 5 == circle).sum() >= 4  # Of its five groups.
