@@ -1,6 +1,7 @@
 """Quality, time by stage and peak memory of a first `linkcast run`, beside Graph Data Science."""
 
 import json
+import sys
 from typing import Any
 
 from harness import LARGE, SCHEMA, SMALL, Yardstick, bench, parser, tabulate
@@ -24,8 +25,11 @@ def measure(yardstick: Yardstick, graph: str, peer: bool, again: bool) -> dict[s
             row |= {"invalid": scored["invalid"], "ndcg": scored["ndcg"]}
             row |= {f"vs_{name}": round(scored["ndcg"] / figure, 3) for name, figure in rivals.items()}
     if peer:
+        print(json.dumps(row), file=sys.stderr)  # The peer can take a quarter of an hour.
         row["gds_seconds"] = yardstick.peer(graph)["seconds"]
-        row["speed_large" if graph not in SMALL else "speed_small"] = round(row["gds_seconds"] / run.seconds, 2)
+        row["speed_small" if graph in SMALL else "speed_large" if graph in LARGE else "speed"] = round(
+            row["gds_seconds"] / run.seconds, 2
+        )
     return row
 
 
