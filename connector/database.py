@@ -26,6 +26,9 @@ class _QuietList(list[Any]):
         return f"<{len(self)} values>"
 
 
+_COPIES: dict[type, Any] = {list: _QuietList, dict: dict}
+
+
 class Transaction:
     """Runs queries inside one managed transaction."""
 
@@ -33,8 +36,13 @@ class Transaction:
         self._managed = managed
 
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
-        quiet = {name: _QuietList(value) if type(value) is list else value for name, value in parameters.items()}
-        return list(self._managed.run(query, quiet))
+        copies = {name: _COPIES[type(value)](value) for name, value in parameters.items() if type(value) in _COPIES}
+        try:
+            return list(self._managed.run(query, parameters | copies))
+        finally:
+            # The driver keeps the parameters in a reference cycle, where a long run's would pile up to gigabytes.
+            for copy in copies.values():
+                copy.clear()
 
 
 class Database:
