@@ -105,8 +105,10 @@ def _has_suggestions(database: Database) -> bool:
 def sweep(database: Database, name: str, lease: Lease | None, former_people_of: Job | None) -> int:
     """Delete all of a job's suggestions, or only those of nodes that are no longer its people. Returns how many."""
     find, delete = render("find_suggestions", name=name, job=former_people_of), render("delete_suggestions", name=name)
+    if not _has_suggestions(database):
+        return 0
     total = 0
-    while _has_suggestions(database) and (ids := sorted(database.read(find)[0]["ids"])):
+    while ids := sorted(database.read(find)[0]["ids"]):
         total += len(ids)
         if not lease:
             break

@@ -64,7 +64,8 @@ def serve(
                 report.updated += changes.updated
                 report.unchanged += changes.unchanged
                 report.deleted += len(changes.deleted)
-                deleted += [changes.deleted[["source", "target", "rank"]]] if len(changes.deleted) else []
+                if len(changes.deleted):
+                    deleted.append(changes.deleted[["source", "target", "rank"]])
                 writing += time.perf_counter() - began
                 advance(len(batch))
     report.seconds["of which the writer"] = round(writing, 2)

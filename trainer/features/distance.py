@@ -4,7 +4,6 @@ After Al Hasan et al. 2006. The second-shortest is that of the best path that sh
 """
 
 import numpy as np
-import scipy.sparse as sp
 from numpy import ndarray
 
 from linkcast.trainer.adjacency import row_arrays
@@ -22,12 +21,12 @@ class Distance(Family):
     def __init__(self, context: Context) -> None:
         graph = context.graph
         links = graph.links.ties.matrix()
-        self._links, self._through = _rows(links), {}
+        self._links, self._through = row_arrays(links), {}
         for name, layer in graph.evidence.items():
             if layer.has_things:
                 padded = links.copy()
                 padded.resize((layer.ties.size,) * 2)
-                self._through[name] = _rows(padded + layer.ties.matrix())
+                self._through[name] = row_arrays(padded + layer.ties.matrix())
 
     def columns(self, pairs: Pairs) -> Columns:
         shortest, second = distances(*self._links, pairs.source, pairs.target, True)
@@ -35,10 +34,6 @@ class Distance(Family):
         return {"distance": shortest, "second_distance": second} | {
             f"distance_through_{n}": d for n, d in through.items()
         }
-
-
-def _rows(matrix: sp.csr_array) -> tuple[ndarray, ndarray]:
-    return row_arrays(matrix)
 
 
 @compiled

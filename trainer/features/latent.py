@@ -69,15 +69,15 @@ class Latent(Family):
 def _products(
     source: ndarray, target: ndarray, landmark: ndarray, taste: ndarray, factors: ndarray, appeal: ndarray
 ) -> ndarray:
-    products = np.zeros((4, len(source)), np.float32)
+    products, rank = np.zeros((4, len(source)), np.float32), taste.shape[1]
     for pair in range(len(source)):
         a, b, row = source[pair], target[pair], landmark[pair]
         if a >= 0 and row >= 0:
-            products[0, pair] = _dot(taste, a, factors, row, COARSE_RANK)
-            products[1, pair] = _dot(taste, a, factors, row, RANK)
-            products[2, pair] = _dot(taste, a, appeal, row, RANK)
+            products[0, pair] = _dot(taste, a, factors, row, min(COARSE_RANK, rank))
+            products[1, pair] = _dot(taste, a, factors, row, rank)
+            products[2, pair] = _dot(taste, a, appeal, row, rank)
         if a >= 0 and b >= 0:
-            products[3, pair] = _dot(taste, a, taste, b, RANK)
+            products[3, pair] = _dot(taste, a, taste, b, rank)
     return products
 
 
